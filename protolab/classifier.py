@@ -1,0 +1,131 @@
+"""Few-shot classification as a scikit-learn estimator."""
+
+import copy
+import os
+from collections.abc import Iterator
+from typing import Any, Self
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
+
+from protolab.data.pictures import is_picture
+from protolab.device import pick_device
+from protolab.encoders import Encoder, load_encoder
+from protolab.errors import InputError, counted
+from protolab.methods.learner import Learner
+from protolab.methods.settings import DEFAULT_METHOD, DEFAULT_STEPS, Settings
+
+
+class PrototypeClassifier(ClassifierMixin, BaseEstimator):
+    """Classifies by the nearest class mean, refined by any unlabeled examples.
+
+    encoder: a name, a path or an encoder; X then holds pictures or their embeddings.
+        With None, X holds vectors.
+    method, steps: how unlabeled examples (label None or -1) refine the prototypes.
+    distance: "euclidean" (squared), "cosine", "manhattan" or "mahalanobis".
+    temperature, radius, mask: override the calibrated T, distractor radius and (beta, gamma).
+    device: where the encoder runs; by default CUDA, else MPS, else the CPU.
+
+    After `fit` it has `classes_`, `prototypes_`, and `trace_`, the record of every step.
+    """
+
+    def __init__(
+        self,
+        encoder: str | os.PathLike[str] | Encoder | None = None,
+        method: str = DEFAULT_METHOD,
+        distance: str | None = None,
+        steps: int = DEFAULT_STEPS,
+        temperature: float | None = None,
+        radius: float | None = None,
+        mask: tuple[float, float] | None = None,
+        device: str | None = None,
+    ) -> None:
+        self.encoder = encoder
+        self.method = method
+        self.distance = distance
+        self.steps = steps
+        self.temperature = temperature
+        self.radius = radius
+        self.mask = mask
+        self.device = device
+
+    def fit(self, X: Any, y: Any) -> Self:
+        settings = Settings(
+            self.method, self.distance, self.steps, self.temperature, self.radius, self.mask
+        )
+        labeled, classes, labels = _read_labels(y)
+        self.encoder_ = self._load_encoder()
+        vectors = self._vectors(X, reset=True)
+        if len(vectors) != len(labeled):
+            raise InputError(f"X has {len(vectors)} samples, but y has {len(labeled)} labels.")
+        # The arithmetic after the embedding is small, so it can afford the CPU's full precision.
+        learner = copy.deepcopy(self.encoder_.learner) if self.encoder_ else Learner(generic=True)
+        learner.requires_grad_(False).to("cpu", torch.float64)
+        one_hot = torch.nn.functional.one_hot(torch.from_numpy(labels)).double()
+        self.trace_ = learner(vectors[labeled], one_hot, vectors[~labeled], settings)
+        self.classes_, self.prototypes_ = classes, self.trace_.prototypes[-1].numpy().copy()
+        return self
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """P(class | x), with a column for each of `classes_`."""
+        check_is_fitted(self, "trace_")
+        return self.trace_.log_probabilities(self._vectors(X)).exp().numpy()
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def _load_encoder(self) -> Encoder | None:
+        if isinstance(self.encoder, str | os.PathLike):
+            return load_encoder(self.encoder, self.device)
+        if self.encoder is None or self.device is None:
+            return self.encoder
+        return copy.deepcopy(self.encoder).to(pick_device(self.device))
+
+    def _vectors(self, X: Any, reset: bool = False) -> torch.Tensor:
+        X = list(X) if isinstance(X, Iterator) else X
+        if _holds_pictures(X):
+            if self.encoder_ is None:
+                raise InputError('X holds pictures, so name an encoder: encoder="drawings".')
+            X = self.encoder_.embed(X)
+        vectors = validate_data(self, X, reset=reset, dtype=np.float64, order="C")
+        if self.encoder_ and vectors.shape[1] != self.encoder_.dimensions:
+            raise InputError(
+                f"X has {vectors.shape[1]} features, but this encoder's embeddings have "
+                f"{self.encoder_.dimensions}."
+            )
+        return torch.tensor(vectors)
+
+
+def _holds_pictures(X: Any) -> bool:
+    if is_picture(X):
+        raise InputError("Give a list of pictures, even for one: [picture].")
+    flat = isinstance(X, list | tuple) or getattr(X, "ndim", None) == 1
+    return flat and is_picture(next(iter(X), None))
+
+
+def _read_labels(y: Any) -> tuple[NDArray[np.bool_], NDArray[Any], NDArray[np.intp]]:
+    """Which samples have a label, the sorted classes, and each labeled sample's class index."""
+    if y is None:
+        raise InputError("PrototypeClassifier requires y to be passed, but the target y is None.")
+    y = column_or_1d(
+        np.asarray(y, dtype=object if isinstance(y, list | tuple) else None), warn=True
+    )
+    # NumPy turns -1 into "-1" among strings, and pandas turns None into NaN.
+    unlabeled = (None, -1, "-1") if y.dtype.kind == "U" else (None, -1)
+    labeled = np.array([label not in unlabeled and label == label for label in y], dtype=bool)
+    if not labeled.any():
+        raise InputError(f"None of the {len(y)} samples has a label; two classes are needed.")
+    known = np.array(y[labeled].tolist()) if y.dtype == object else y[labeled]
+    check_classification_targets(known)
+    classes, labels = np.unique(known, return_inverse=True)
+    if len(classes) < 2:
+        raise InputError(
+            f"There is only one class, {classes.tolist()[0]!r}, with "
+            f"{counted(len(labels), 'example')}. Telling classes apart takes at least two."
+        )
+    return labeled, classes, labels

@@ -1,0 +1,1 @@
+"""Pictures, ink, data sets and episodes."""

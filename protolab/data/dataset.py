@@ -1,0 +1,24 @@
+"""A data set: pictures with their classes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from protolab.data.pictures import Picture
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    name: str
+    class_names: tuple[str, ...]
+    pictures: Sequence[Picture]
+    labels: NDArray[np.int64]  # each picture's index into `class_names`
+
+    @classmethod
+    def from_classes(cls, name: str, classes: Mapping[str, Sequence[Picture]]) -> Self:
+        pictures = [picture for members in classes.values() for picture in members]
+        sizes = [len(members) for members in classes.values()]
+        return cls(name, tuple(classes), pictures, np.repeat(np.arange(len(sizes)), sizes))

@@ -1,0 +1,16 @@
+"""Choosing the processor that runs a network."""
+
+import torch
+
+from protolab.errors import InputError
+
+
+def pick_device(name: str | torch.device | None = None) -> torch.device:
+    """The named device, or by default CUDA, else MPS, else the CPU."""
+    if name is None:
+        cuda, mps = torch.cuda.is_available(), torch.backends.mps.is_available()
+        name = "cuda" if cuda else "mps" if mps else "cpu"
+    try:
+        return torch.empty(0, device=name).device
+    except (RuntimeError, AssertionError) as error:
+        raise InputError(f"The device {name!r} can't be used here: {error}") from error

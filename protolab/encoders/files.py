@@ -1,0 +1,59 @@
+"""Encoder files: safetensors, with the description as JSON in the header."""
+
+import json
+import os
+from dataclasses import asdict
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
+
+from protolab.device import pick_device
+from protolab.encoders.encoder import Encoder, EncoderSpec
+from protolab.encoders.preprocessing import Preprocessing
+from protolab.errors import InputError
+from protolab.paths import ASSETS
+
+FORMAT_VERSION = 1
+SHIPPED = {
+    name: ASSETS / "encoders" / f"{name}.safetensors"
+    for name in ("drawings", "pixels", "untrained")
+}
+
+
+def save_encoder(encoder: Encoder, path: str | os.PathLike[str]) -> None:
+    tensors = {name: tensor.cpu().contiguous() for name, tensor in encoder.state_dict().items()}
+    header = json.dumps({"format": FORMAT_VERSION, **asdict(encoder.spec)})
+    partial = Path(f"{path}.partial")  # a crash must not destroy an earlier file
+    save_file(tensors, partial, metadata={"protolab": header})
+    partial.replace(path)
+
+
+def load_encoder(
+    source: str | os.PathLike[str], device: str | torch.device | None = None
+) -> Encoder:
+    """A shipped encoder by its name, or a saved one by its path."""
+    path = SHIPPED[source] if isinstance(source, str) and source in SHIPPED else Path(source)
+    if not path.is_file():
+        raise InputError(f"No encoder {str(source)!r}: give a file or one of {', '.join(SHIPPED)}.")
+    try:
+        encoder = _read(path)
+    except (SafetensorError, LookupError, TypeError, RuntimeError, json.JSONDecodeError) as error:
+        raise InputError(f"{path} is damaged, or is not a ProtoLab encoder ({error}).") from error
+    return encoder.requires_grad_(False).to(pick_device(device))
+
+
+def _read(path: Path) -> Encoder:
+    with safe_open(path, framework="pt") as file:
+        header = json.loads(file.metadata()["protolab"])
+        tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+    if (version := header.pop("format")) > FORMAT_VERSION:
+        raise InputError(f"{path} has format version {version}: update ProtoLab to open it.")
+    preprocessing = Preprocessing(**header.pop("preprocessing"))
+    encoder = Encoder(EncoderSpec(preprocessing=preprocessing, **header))
+    # A method that is newer than the file keeps its generic parameters.
+    absent = encoder.load_state_dict(tensors, strict=False).missing_keys
+    if missing := [name for name in absent if ".methods." not in name]:
+        raise LookupError(f"it lacks {missing[0]}")
+    return encoder

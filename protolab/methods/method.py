@@ -1,0 +1,62 @@
+"""What every refinement method is given, and what it answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pkgutil import resolve_name
+from typing import ClassVar
+
+from torch import Tensor, nn
+
+from protolab.methods.distances import Distance
+from protolab.methods.prototypes import log_probabilities
+from protolab.methods.settings import METHODS, Settings
+
+
+@dataclass(frozen=True)
+class Pool:
+    """The unlabeled points, as the current prototypes see them."""
+
+    points: Tensor  # (..., M, D)
+    distances: Tensor  # (..., M, N)
+    counts: Tensor  # (..., N): the weight that each prototype is made of so far
+    distance: Distance
+    temperature: Tensor
+    origin: Tensor  # (..., 1, D): the place that means "no class in particular"
+    settings: Settings
+
+    def soft_assignments(self) -> Tensor:
+        """Share each point among the classes (the paper's z-tilde). Rows sum to 1."""
+        return log_probabilities(self.distances, self.temperature).exp()
+
+
+@dataclass(frozen=True)
+class Step:
+    """A method's verdict on the pool: which class each point joins, and how much it counts."""
+
+    distances: Tensor  # (..., M, N)
+    assignments: Tensor  # (..., M, N)
+    masks: Tensor  # (..., M, N), from 0 (shut out) to 1
+    details: Mapping[str, Tensor] = field(default_factory=dict)  # the method's own workings
+
+    @property
+    def weights(self) -> Tensor:
+        return self.assignments * self.masks
+
+    @property
+    def rejected(self) -> Tensor:
+        """The share of each point that went to no class, (..., M)."""
+        return (1 - self.weights.sum(dim=-1)).clamp(min=0)
+
+
+class Method(nn.Module):
+    """A rule for weighing unlabeled points. Calibration fits whatever parameters it has."""
+
+    title: ClassVar[str]
+    summary: ClassVar[str]  # one plain sentence, shown in the app
+
+    def forward(self, pool: Pool) -> Step:
+        raise NotImplementedError
+
+
+def method_class(name: str) -> type[Method]:
+    return resolve_name(METHODS[name])
