@@ -1,7 +1,8 @@
 """Few-shot episodes, drawn thousands at a time as tensors of picture indices."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from typing import Self
 
 import torch
 from torch import Tensor
@@ -51,6 +52,12 @@ class Episodes:
         """The support's labels as (B, S, N)."""
         way = self.classes.shape[-1]
         return torch.eye(way, dtype=dtype, device=self.support.device)[self.support_labels]
+
+    def within(self, subset: Tensor) -> Self:
+        """Episodes that were drawn from the pictures `subset`, as indices into the whole set."""
+        return replace(
+            self, support=subset[self.support], queries=subset[self.queries], pool=subset[self.pool]
+        )
 
 
 class EpisodeSampler:

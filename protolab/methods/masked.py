@@ -6,6 +6,8 @@ from torch import Tensor, nn
 from protolab.methods.method import Method, Pool, Step
 
 STATISTICS = ("min", "max", "variance", "skew", "kurtosis")
+# The network's outputs are squashed into these ranges, so that a mask always falls with distance.
+MAX_BETA, MAX_GAMMA = 2.0, 30.0
 
 
 def pool_statistics(normalized: Tensor) -> Tensor:
@@ -28,7 +30,7 @@ class MaskedSoftKMeans(Method):
         hidden, output = nn.Linear(len(STATISTICS), 20), nn.Linear(20, 2)
         # Until it is fitted, the network gives every pool the same sensible (β, γ).
         nn.init.zeros_(output.weight)
-        output.bias = nn.Parameter(torch.tensor([0.6, 8.0]))
+        output.bias = nn.Parameter(torch.logit(torch.tensor([0.7 / MAX_BETA, 8 / MAX_GAMMA])))
         self.network = nn.Sequential(hidden, nn.Tanh(), output)
 
     def forward(self, pool: Pool) -> Step:
@@ -36,7 +38,7 @@ class MaskedSoftKMeans(Method):
         normalized = pool.distances / torch.where(mean > 0, mean, 1)
         statistics = pool_statistics(normalized.detach())
         if pool.settings.mask is None:
-            thresholds = self.network(statistics)
+            thresholds = self.network(statistics).sigmoid() * mean.new_tensor([MAX_BETA, MAX_GAMMA])
         else:
             thresholds = statistics.new_tensor(pool.settings.mask).expand(*pool.counts.shape, 2)
         beta, gamma = thresholds.unbind(dim=-1)

@@ -1,0 +1,1 @@
+"""Training encoders, and calibrating them afterwards."""
