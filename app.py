@@ -1,0 +1,28 @@
+"""ProtoLab's server and navigation. Start it with `streamlit run app.py`."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+
+from protolab.ui.routes import ROUTES
+from protolab.ui.theme import dress_page
+from protolab.ui.warm_up import warming_up
+
+
+def main() -> None:
+    dress_page()
+    pages = [
+        st.Page("pages/teach.py", title="Teach", icon=":material/draw:", default=True),
+        st.Page("pages/refine.py", title="Refine", icon=":material/bubble_chart:"),
+    ]
+    st.navigation(pages, position="top").run()
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    with warming_up():
+        yield
+
+
+app = st.App(main, routes=ROUTES, lifespan=lifespan)

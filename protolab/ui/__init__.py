@@ -1,0 +1,1 @@
+"""What pages are built from. Only this package imports Streamlit, Starlette or Plotly."""

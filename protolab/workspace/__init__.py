@@ -1,0 +1,1 @@
+"""People's own work: projects, their pictures and their embeddings."""
