@@ -6,6 +6,7 @@ from typing import Self
 
 import torch
 from torch import Tensor
+from torch.nn.functional import embedding
 
 from protolab.errors import InputError, counted
 
@@ -35,6 +36,14 @@ class EpisodeShape:
     def junk_per_class(self) -> int:
         return self.unlabeled if self.per_distractor is None else self.per_distractor
 
+    @property
+    def pool_size(self) -> int:
+        return self.way * self.unlabeled + self.distractors * self.junk_per_class
+
+    @property
+    def pictures(self) -> int:
+        return self.way * (self.shot + self.queries) + self.pool_size
+
 
 @dataclass(frozen=True)
 class Episodes:
@@ -47,6 +56,21 @@ class Episodes:
     support_labels: Tensor  # (B, S)
     query_labels: Tensor  # (B, Q)
     pool_labels: Tensor  # (B, M): the hidden truth, JUNK for distractors
+
+    def __len__(self) -> int:
+        return len(self.classes)
+
+    def __getitem__(self, which: int | slice) -> Self:
+        """Some of the episodes, or a single one without the batch axis."""
+        return replace(self, **{name: part[which] for name, part in vars(self).items()})
+
+    def look_up(self, vectors: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The support, the pool and the queries, as rows of the data set's `vectors`."""
+        # An embedding table's look-up is vectors[indices], only faster.
+        support, pool, queries = (
+            embedding(indices, vectors) for indices in (self.support, self.pool, self.queries)
+        )
+        return support, pool, queries
 
     def one_hot(self, dtype: torch.dtype = torch.float32) -> Tensor:
         """The support's labels as (B, S, N)."""

@@ -42,10 +42,9 @@ class Round:
 
     def run(self, learner: Learner, settings: Settings) -> tuple[Trace, Tensor]:
         """The trace, and the queries' distances from its last prototypes."""
-        vectors, episodes = self.vectors, self.episodes
-        support, pool = vectors[episodes.support], vectors[episodes.pool]
-        trace = learner(support, episodes.one_hot(), pool, settings)
-        return trace, trace.distances(vectors[episodes.queries])
+        support, pool, queries = self.episodes.look_up(self.vectors)
+        trace = learner(support, self.episodes.one_hot(), pool, settings)
+        return trace, trace.distances(queries)
 
 
 def calibrate(

@@ -1,0 +1,29 @@
+"""The `protolab` command. Each sub-command imports torch only when it runs, so help is quick."""
+
+import sys
+
+import typer
+
+from protolab.cli.calibrate import calibrate
+from protolab.cli.classify import classify
+from protolab.cli.evaluate import evaluate
+from protolab.cli.output import report
+from protolab.errors import InputError
+
+commands = typer.Typer(
+    help="See few-shot learning work: embeddings, prototypes, refinement and distractor masks.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for command in (classify, evaluate, calibrate):
+    commands.command()(command)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        commands(arguments, prog_name="protolab")
+    except InputError as error:
+        report(error)
+        sys.exit(1)

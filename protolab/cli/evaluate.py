@@ -1,0 +1,82 @@
+"""`protolab evaluate`: accuracy over many episodes."""
+
+import json
+from dataclasses import asdict, replace
+from importlib.metadata import version
+from typing import Annotated
+
+from typer import Argument, Option
+
+from protolab.cli.options import Device, DistanceName, EncoderName, Json, MethodName, Seed, Steps
+from protolab.cli.output import show
+from protolab.errors import counted
+from protolab.methods.settings import DEFAULT_METHOD, DEFAULT_STEPS, Settings
+
+
+def evaluate(
+    dataset: Annotated[
+        str, Argument(help="A data set's name, or a folder or zip with one sub-folder per class.")
+    ],
+    encoder: EncoderName = "drawings",
+    way: Annotated[int, Option(help="Classes in an episode.")] = 5,
+    shot: Annotated[int, Option(help="Examples of each class.")] = 1,
+    queries: Annotated[int, Option(help="Pictures of each class to classify.")] = 5,
+    unlabeled: Annotated[int, Option(help="Unlabeled pictures of each class.")] = 0,
+    distractors: Annotated[int, Option(help="Extra classes, seen only in the pool.")] = 0,
+    per_distractor: Annotated[
+        int | None, Option(help="Pictures of each extra class. By default, as --unlabeled.")
+    ] = None,
+    method: MethodName = DEFAULT_METHOD,
+    distance: DistanceName = None,
+    steps: Steps = DEFAULT_STEPS,
+    episodes: Annotated[int, Option(help="Episodes to average over.")] = 1000,
+    split: Annotated[str, Option(help="The classes to score: train, val or test.")] = "test",
+    seed: Seed = 0,
+    device: Device = None,
+    as_json: Json = False,
+) -> None:
+    """Measure accuracy over many episodes, with a 95% interval."""
+    settings = Settings(method, distance, steps)
+    plain = replace(settings, method="none")
+
+    from protolab import evaluation
+    from protolab.data.datasets import load_dataset
+    from protolab.data.episodes import EpisodeShape
+    from protolab.encoders import load_encoder
+
+    shape = EpisodeShape(way, shot, queries, unlabeled, distractors, per_distractor)
+    model, data = load_encoder(encoder, device), load_dataset(dataset, split)
+    scores = evaluation.evaluate(data, model, shape, [settings, plain], episodes, seed)
+    accuracy, gain = scores.accuracy(settings), scores.gain(settings, over=plain)
+    if as_json:
+        result = {
+            "accuracy": accuracy.mean,
+            "ci95": accuracy.ci95,
+            "gain": gain.mean,
+            "gain_ci95": gain.ci95,
+            "dataset": dataset,
+            "split": split,
+            "classes": len(data.class_names),
+            "pictures": len(data.pictures),
+            "encoder": encoder,
+            "encoder_fingerprint": model.fingerprint,
+            **asdict(replace(shape, per_distractor=shape.junk_per_class)),
+            "method": method,
+            "distance": distance or model.spec.distance,
+            "steps": steps,
+            "episodes": episodes,
+            "seed": seed,
+            "version": version("protolab"),
+        }
+        print(json.dumps(result, indent=2))
+        return
+    show(
+        f"{accuracy.mean:.2%} ± {accuracy.ci95:.2%} at {way}-way {shot}-shot, over {episodes:,} "
+        f"episodes of the {len(data.class_names):,} {split} classes of {data.name}"
+    )
+    if shape.pool_size:
+        show(
+            f"{100 * gain.mean:+.2f} ± {100 * gain.ci95:.2f} points from {counted(steps, 'step')} "
+            f"of {method} refinement, with {counted(shape.pool_size, 'unlabeled picture')} "
+            f"({distractors * shape.junk_per_class} of them distractors)"
+        )

@@ -1,0 +1,19 @@
+"""Options that several commands share."""
+
+from typing import Annotated
+
+from typer import Option
+
+from protolab.methods.settings import DISTANCES, METHODS
+
+ENCODER_HELP = "A shipped encoder's name, such as drawings or pixels, or an encoder file."
+
+EncoderName = Annotated[str, Option(help=ENCODER_HELP)]
+MethodName = Annotated[str, Option(help=f"The refinement: {', '.join(METHODS)}.")]
+DistanceName = Annotated[
+    str | None, Option(help=f"One of {', '.join(DISTANCES)}. By default the encoder's own.")
+]
+Steps = Annotated[int, Option(help="Refinement steps.")]
+Seed = Annotated[int, Option(min=0, max=2**63 - 1, help="The same seed draws the same episodes.")]
+Device = Annotated[str | None, Option(help="By default CUDA, else MPS, else the CPU.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]

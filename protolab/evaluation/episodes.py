@@ -1,0 +1,100 @@
+"""Scoring thousands of episodes on embeddings that are computed once."""
+
+import copy
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+import torch
+from numpy.typing import ArrayLike
+
+from protolab.data.cache import prepared
+from protolab.data.dataset import Dataset
+from protolab.data.episodes import Episodes, EpisodeSampler, EpisodeShape
+from protolab.encoders import Encoder
+from protolab.errors import InputError
+from protolab.evaluation.scores import Scores
+from protolab.methods.learner import Learner
+from protolab.methods.settings import Settings
+
+NUMBERS_PER_BATCH = 2**19  # bounds the memory, and lets a batch stay in a CPU's cache
+
+
+def evaluate(
+    dataset: Dataset,
+    encoder: Encoder,
+    shape: EpisodeShape,
+    settings: Sequence[Settings],
+    episodes: int = 1000,
+    seed: int = 0,
+    progress: Callable[[int, int], None] | None = None,
+) -> Scores:
+    """Embed the data set and score it. `progress` is told of the pictures prepared."""
+    # Refuse what can't work before the slow part.
+    EpisodeSampler(torch.tensor(dataset.labels), dataset.class_names, shape)
+    _check_count(episodes)
+    embeddings = encoder.embed_prepared(prepared(dataset, encoder.prepare, progress))
+    return score_episodes(
+        embeddings, dataset.labels, shape, settings, encoder.learner, episodes, seed
+    )
+
+
+@torch.inference_mode()
+def score_episodes(
+    embeddings: ArrayLike,
+    labels: ArrayLike,
+    shape: EpisodeShape,
+    settings: Sequence[Settings],
+    learner: Learner | None = None,
+    episodes: int = 1000,
+    seed: int = 0,
+) -> Scores:
+    """Try each of `settings` on the same episodes of embeddings (n, d) with labels (n,).
+
+    `learner` is that of the encoder that made the embeddings; None suits any vectors.
+    """
+    vectors, labels = torch.tensor(np.asarray(embeddings)), np.asarray(labels)
+    if vectors.ndim != 2 or labels.shape != vectors.shape[:1]:
+        raise InputError(
+            f"Give embeddings (n, d) and labels (n,), not {(*vectors.shape,)} and {labels.shape}."
+        )
+    if not vectors.isfinite().all():
+        raise InputError("The embeddings hold NaN or infinity.")
+    _check_count(episodes)
+    dtype = torch.promote_types(vectors.dtype, torch.float32)
+    vectors = vectors.to(dtype)
+    learner = (copy.deepcopy(learner) if learner else Learner(generic=True)).to("cpu", dtype)
+
+    accuracies = {each: np.empty(episodes) for each in settings}
+    batch_size = max(1, NUMBERS_PER_BATCH // (shape.pictures * max(vectors.shape[1], shape.way)))
+    done = 0
+    for block in draw_episodes(labels, shape, episodes, seed):
+        for start in range(0, len(block), batch_size):
+            batch = block[start : start + batch_size]
+            support, pool, queries = batch.look_up(vectors)
+            for each, accuracy in accuracies.items():
+                trace = learner(support, batch.one_hot(dtype), pool, each)
+                right = trace.distances(queries).argmin(dim=-1) == batch.query_labels
+                accuracy[done : done + len(batch)] = right.double().mean(dim=-1).numpy()
+            done += len(batch)
+    return Scores(accuracies)
+
+
+def draw_episodes(
+    labels: ArrayLike, shape: EpisodeShape, count: int, seed: int
+) -> Iterator[Episodes]:
+    """The episodes that `score_episodes` scores, in blocks.
+
+    Episode i depends on the labels, the shape and the seed alone, not on `count` or the encoder.
+    """
+    names, indices = np.unique(np.asarray(labels), return_inverse=True)
+    sampler = EpisodeSampler(torch.from_numpy(indices), list(map(str, names)), shape)
+    keys_per_episode = len(names) + (shape.way + shape.distractors) * sampler.largest
+    block_size = int(np.clip(NUMBERS_PER_BATCH // keys_per_episode, 1, 250))
+    generator = torch.Generator().manual_seed(seed)
+    for start in range(0, count, block_size):
+        yield sampler.sample(block_size, generator)[: count - start]
+
+
+def _check_count(episodes: int) -> None:
+    if episodes < 2:
+        raise InputError(f"A confidence interval takes at least 2 episodes, not {episodes}.")
