@@ -1,0 +1,103 @@
+"""The SQLite file that holds everyone's work."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from protolab.errors import InputError
+
+FORMAT_VERSION = 1
+
+# Removing something only points it at a row of `removals`; undoing deletes that row.
+SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS projects (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    owner TEXT NOT NULL,
+    name TEXT NOT NULL,
+    revision INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE IF NOT EXISTS removals (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    project INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
+    description TEXT NOT NULL
+);
+CREATE TABLE IF NOT EXISTS classes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    project INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    slot INTEGER NOT NULL,
+    removal INTEGER REFERENCES removals ON DELETE SET NULL,
+    stands_in_for INTEGER REFERENCES removals ON DELETE SET NULL  -- the blanks of a fresh start
+);
+CREATE TABLE IF NOT EXISTS contents (
+    key TEXT PRIMARY KEY,
+    format TEXT NOT NULL,
+    data BLOB NOT NULL
+);
+CREATE TABLE IF NOT EXISTS pictures (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    project INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
+    class INTEGER REFERENCES classes ON DELETE CASCADE,  -- NULL is the unlabeled pool
+    name TEXT NOT NULL,
+    content TEXT NOT NULL REFERENCES contents,
+    generated INTEGER NOT NULL,
+    removal INTEGER REFERENCES removals ON DELETE SET NULL
+);
+CREATE TABLE IF NOT EXISTS receipts (
+    project INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
+    sender TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    PRIMARY KEY (project, sender)
+);
+CREATE INDEX IF NOT EXISTS projects_by_owner ON projects (owner);
+CREATE INDEX IF NOT EXISTS pictures_by_project ON pictures (project);
+CREATE INDEX IF NOT EXISTS pictures_by_content ON pictures (content);
+PRAGMA user_version = {FORMAT_VERSION};
+COMMIT;
+"""
+
+
+class Database:
+    """One connection, shared by threads that take turns."""
+
+    def __init__(self, path: Path) -> None:
+        self._turn = threading.RLock()
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+            version = self.value("PRAGMA user_version")
+            if version > FORMAT_VERSION:
+                raise InputError(
+                    f"{path} was saved by a newer ProtoLab (format {version}; this one reads "
+                    f"format {FORMAT_VERSION}). Update ProtoLab to open it."
+                )
+            self._connection.executescript(
+                "PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+                + SCHEMA
+            )
+        except (OSError, sqlite3.DatabaseError) as error:
+            raise InputError(f"The saved work in {path} can't be opened: {error}.") from error
+
+    def run(self, statement: str, *values: object) -> list[Any]:
+        with self._turn:
+            return self._connection.execute(statement, values).fetchall()
+
+    def value(self, statement: str, *values: object) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.run(statement, *values)
+        return rows[0][0] if rows else None
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All of the block is saved, or none of it. An inner block joins the outer one."""
+        with self._turn:
+            if self._connection.in_transaction:
+                yield
+                return
+            self._connection.execute("BEGIN IMMEDIATE")
+            with self._connection:  # commits, or rolls back on an exception
+                yield

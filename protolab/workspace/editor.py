@@ -1,0 +1,177 @@
+"""Changing a project. Each change is one small transaction, saved before it returns."""
+
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+
+from protolab.data.folders import POOL_FOLDER
+from protolab.errors import InputError, counted
+from protolab.workspace.contents import Content
+from protolab.workspace.database import Database
+
+LONGEST_NAME = 80
+MOST_CLASSES = 200
+MOST_PICTURES = 20_000
+BLANK_CLASSES = 2  # what a fresh start offers
+
+Place = int | None  # a class's id, or None for the unlabeled pool
+
+
+class Editor:
+    def __init__(self, database: Database, project: int) -> None:
+        self._database, self._project = database, project
+        self._run, self._value = database.run, database.value
+
+    @contextmanager
+    def change(self) -> Iterator[None]:
+        """Whatever is changed inside the block is saved together or not at all."""
+        with self._database.transaction():
+            self._run("UPDATE projects SET revision = revision + 1 WHERE id = ?", self._project)
+            yield
+
+    def last_receipt(self, sender: str) -> int:
+        """A sender numbers its requests from 1, so one that arrives again can be passed over."""
+        query = "SELECT number FROM receipts WHERE project = ? AND sender = ?"
+        return self._value(query, self._project, sender) or 0
+
+    def sign_receipt(self, sender: str, number: int) -> bool:
+        """Whether the request is new. Sign in the same `change` that carries it out."""
+        with self._database.transaction():
+            if number <= self.last_receipt(sender):
+                return False
+            self._run("REPLACE INTO receipts VALUES (?, ?, ?)", self._project, sender, number)
+            return True
+
+    def add_class(self, name: str | None = None) -> int:
+        with self.change():
+            if len(self._classes()) >= MOST_CLASSES:
+                raise InputError(f"A project holds at most {MOST_CLASSES} classes.")
+            if name is None:
+                name = self._free_name(f"Class {number}" for number in count(1))
+            return self._value(
+                "INSERT INTO classes (project, name, slot) VALUES (?, ?, ?) RETURNING id",
+                *(self._project, self._checked_name(name), self._free_slot()),
+            )
+
+    def rename_class(self, place: int, name: str) -> None:
+        with self.change():
+            self._class_name(place)
+            statement = "UPDATE classes SET name = ?, stands_in_for = NULL WHERE id = ?"
+            self._run(statement, self._checked_name(name, place), place)
+
+    def remove_class(self, place: int) -> None:
+        with self.change():
+            name = self._class_name(place)
+            size = counted(self._count_pictures("class", place), "example")
+            removal = self._new_removal(f"Removed “{name}” and its {size}")
+            self._remove("classes", "id", place, removal)
+            self._remove("pictures", "class", place, removal)
+
+    def add_picture(self, place: Place, content: Content, generated: bool = False) -> int:
+        with self.change():
+            if place is not None:
+                self._class_name(place)
+            if self._count_pictures("project", self._project) >= MOST_PICTURES:
+                raise InputError(f"A project holds at most {MOST_PICTURES:,} pictures.")
+            self._run(
+                "INSERT OR IGNORE INTO contents VALUES (?, ?, ?)",
+                *(content.key, content.format, content.data),
+            )
+            return self._value(
+                "INSERT INTO pictures (project, class, name, content, generated)"
+                " VALUES (?, ?, ?, ?, ?) RETURNING id",
+                *(self._project, place, content.name, content.key, generated),
+            )
+
+    def move_picture(self, picture: int, place: Place) -> None:
+        with self.change():
+            self._picture_name(picture)
+            if place is not None:
+                self._class_name(place)
+            self._run("UPDATE pictures SET class = ? WHERE id = ?", place, picture)
+
+    def remove_picture(self, picture: int) -> None:
+        with self.change():
+            removal = self._new_removal(f"Deleted {self._picture_name(picture)}")
+            self._remove("pictures", "id", picture, removal)
+
+    def start_empty(self) -> None:
+        with self.change():
+            removal = self._new_removal("Started empty")
+            self._remove("classes", "project", self._project, removal)
+            self._remove("pictures", "project", self._project, removal)
+            for _ in range(BLANK_CLASSES):
+                statement = "UPDATE classes SET stands_in_for = ? WHERE id = ?"
+                self._run(statement, removal, self.add_class())
+
+    def undo(self) -> None:
+        """Bring back what was last removed, beside whatever has been added since."""
+        with self.change():
+            removal = self._value("SELECT max(id) FROM removals WHERE project = ?", self._project)
+            self._run(
+                "DELETE FROM classes WHERE stands_in_for = ?"
+                " AND NOT EXISTS (SELECT 1 FROM pictures WHERE class = classes.id)",
+                removal,
+            )
+            returning = self._run("SELECT id, name, slot FROM classes WHERE removal = ?", removal)
+            for place, name, slot in returning:  # a newer class may have taken its name or slot
+                self._run(
+                    "UPDATE classes SET removal = NULL, name = ?, slot = ? WHERE id = ?",
+                    self._free_name(name if n == 1 else f"{name} ({n})" for n in count(1)),
+                    self._free_slot(slot, reserved={slot for _, _, slot in returning}),
+                    place,
+                )
+            self._run("DELETE FROM removals WHERE id = ?", removal)
+
+    def _classes(self) -> list[tuple[int, str, int]]:
+        query = "SELECT id, name, slot FROM classes WHERE project = ? AND removal IS NULL"
+        return self._run(query, self._project)
+
+    def _class_name(self, place: int) -> str:
+        return self._name("classes", place, "That class has been removed.")
+
+    def _picture_name(self, picture: int) -> str:
+        return self._name("pictures", picture, "That picture has been deleted.")
+
+    def _name(self, table: str, row: int, if_gone: str) -> str:
+        query = f"SELECT name FROM {table} WHERE id = ? AND project = ? AND removal IS NULL"
+        if (name := self._value(query, row, self._project)) is None:
+            raise InputError(if_gone)
+        return name
+
+    def _count_pictures(self, column: str, value: int) -> int:
+        query = f"SELECT count(*) FROM pictures WHERE {column} = ? AND removal IS NULL"
+        return self._value(query, value)
+
+    def _checked_name(self, name: str, renamed: Place = None) -> str:
+        name = unicodedata.normalize("NFC", " ".join(name.split()))
+        if not name:
+            raise InputError("A class needs a name.")
+        if len(name) > LONGEST_NAME:
+            raise InputError(f"A class name has at most {LONGEST_NAME} letters, not {len(name)}.")
+        if name.casefold() == POOL_FOLDER:
+            raise InputError(f"“{name}” is the name of the pool. Give the class another.")
+        for place, taken, _ in self._classes():
+            if place != renamed and taken.casefold() == name.casefold():
+                raise InputError(f"There is already a class called “{taken}”.")
+        return name
+
+    def _free_name(self, candidates: Iterator[str]) -> str:
+        taken = {name.casefold() for _, name, _ in self._classes()}
+        return next(name for name in candidates if name.casefold() not in taken)
+
+    def _free_slot(self, wanted: int = 0, reserved: set[int] | None = None) -> int:
+        taken = {slot for _, _, slot in self._classes()}
+        if wanted not in taken:
+            return wanted
+        taken |= reserved or set()
+        return next(slot for slot in count() if slot not in taken)
+
+    def _new_removal(self, description: str) -> int:
+        statement = "INSERT INTO removals (project, description) VALUES (?, ?) RETURNING id"
+        return self._value(statement, self._project, description)
+
+    def _remove(self, table: str, column: str, value: int, removal: int) -> None:
+        statement = f"UPDATE {table} SET removal = ? WHERE {column} = ? AND removal IS NULL"
+        self._run(statement, removal, value)

@@ -1,0 +1,43 @@
+"""A project as it stood at one moment. It never changes, and holds no picture's bytes."""
+
+from dataclasses import dataclass
+
+from protolab.workspace.cards import Card
+
+
+@dataclass(frozen=True)
+class SavedPicture:
+    id: int
+    name: str
+    card: Card
+    generated: bool  # made by ProtoLab, not by a person
+
+
+@dataclass(frozen=True)
+class TaughtClass:
+    id: int
+    name: str
+    slot: int  # decides its colour and shape
+    examples: tuple[SavedPicture, ...]
+
+
+@dataclass(frozen=True)
+class Removal:
+    id: int
+    description: str
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    """Compared by identity: a workspace hands out the same object until something changes."""
+
+    id: int
+    name: str
+    revision: int
+    classes: tuple[TaughtClass, ...]
+    pool: tuple[SavedPicture, ...]  # the unlabeled pictures
+    last_removal: Removal | None  # what undo would bring back
+
+    @property
+    def examples(self) -> tuple[SavedPicture, ...]:
+        return tuple(example for taught in self.classes for example in taught.examples)
