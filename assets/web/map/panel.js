@@ -1,0 +1,169 @@
+// One map. Pictures, which rarely move, lie in a layer apart from the lines and rings that do.
+
+import { html, set, svg } from "../dom.js";
+import { GREY, ROLES, Tile, blend, prototypeRing, rgb } from "./glyphs.js";
+import { Plot } from "./plot.js";
+
+const FRAME = [3.4, 2]; // every projection fits its points into a box of this size
+const MOST_LINES_UNASKED = 70; // with more pictures pulling, lines show for the selection only
+const TINTS = { example: 0.22, unlabeled: 0.42, query: 0.12, new: 0.22 };
+const STACKING = ["query", "unlabeled", "example", "new"];
+
+const sum = (values) => values.reduce((total, value) => total + value, 0);
+const segment = (points, stroke, attributes) =>
+  svg("polyline", { points: points.join(" "), fill: "none", stroke, "stroke-linecap": "round", "stroke-linejoin": "round", ...attributes });
+
+export class Panel {
+  constructor(board) {
+    this.board = board;
+    this.plot = new Plot({
+      onRange: (x, y) => board.look({
+        x: (x[0] + x[1]) / 2, y: (y[0] + y[1]) / 2, zoom: this.size[0] / (x[1] - x[0]) / this.fit,
+      }),
+      onSettled: () => board.syncPlots(),
+      onHover: (id) => board.hover(this, id),
+      onClick: (id) => board.select(id),
+      onReset: () => board.resetZoom(),
+    });
+    [this.under, this.pictures, this.over] = [0, 1, 2].map(() => svg("svg", { class: "map-layer" }));
+    [this.trails, this.rings, this.halo] = [svg("g"), svg("g"), svg("g")];
+    this.over.append(this.trails, this.rings, this.halo);
+    this.heading = html("div", { class: "map-heading" });
+    this.node = html("div", { class: "map-panel" }, this.plot.node, this.under, this.pictures, this.over, this.heading);
+    this.tiles = new Map();
+  }
+
+  load({ title, frames }) {
+    const colours = this.board.data.looks.map((look) => rgb(look.colour));
+    const mix = (shares) => GREY.map((_, channel) => sum(shares.map((share, c) => share * colours[c][channel])) / (sum(shares) || 1));
+    let [shares, pulls] = [{}, {}];
+    this.frames = frames.map((frame) => {
+      [shares, pulls] = [{ ...shares, ...frame.shares }, { ...pulls, ...frame.pulls }];
+      const paints = this.board.data.dots.map(({ id, label }) => ({
+        colour: shares[id] ? mix(shares[id]) : colours[label] ?? GREY,
+        leader: shares[id] ? shares[id].indexOf(Math.max(...shares[id])) : label,
+        strength: pulls[id] ? Math.min(1, sum(pulls[id]) / 100) : 1,
+      }));
+      return { ...frame, shares, pulls, paints };
+    });
+    this.title = title;
+    this.ringsFrom = this.ringPlaces;
+    this.build();
+  }
+
+  build() {
+    const { data, theme } = this.board;
+    this.size = [this.node.clientWidth, this.node.clientHeight];
+    if (!this.size[0]) return;
+    const roomEach = Math.sqrt((this.size[0] * this.size[1]) / (data.dots.length + 1));
+    const unit = Math.round(Math.max(14, Math.min(roomEach * 0.56, this.size[1] / 11, 44)));
+    this.fit = Math.min((this.size[0] - 2.4 * unit) / FRAME[0], (this.size[1] - 2.8 * unit - 24) / FRAME[1]);
+    const kept = this.tiles;
+    this.tiles = new Map(data.dots.map((dot) => {
+      const kind = `${dot.role} ${dot.thumbnail} ${unit}`;
+      const tile = kept.get(dot.id)?.kind === kind ? kept.get(dot.id) : new Tile(dot, unit);
+      return [dot.id, Object.assign(tile, { kind })];
+    }));
+    const stacked = STACKING.flatMap((role) => data.dots.filter((dot) => dot.role === role));
+    this.pictures.replaceChildren(...stacked.map((dot) => this.tiles.get(dot.id).node));
+    this.rings.replaceChildren(...this.frames[0].prototypes.map((_, c) => {
+      const id = `prototype ${c}`;
+      return set(prototypeRing(data.looks[c], unit, theme, this.size[1] > 250), {
+        class: "map-prototype", "data-prototype": c, role: "button", tabindex: 0,
+        "aria-label": `Prototype of ${data.looks[c].name}`,
+        onclick: () => this.board.select(id),
+        onkeydown: (event) => event.key === "Enter" && this.board.select(id),
+      });
+    }));
+    this.unit = unit;
+  }
+
+  toScreen([x, y]) {
+    const { view } = this.board.memory;
+    const scale = this.fit * view.zoom;
+    return [this.size[0] / 2 + (x - view.x) * scale, this.size[1] / 2 + (view.y - y) * scale];
+  }
+
+  syncPlot() {
+    if (!this.size[0]) return;
+    const { view } = this.board.memory;
+    const range = (middle, pixels) => [-1, 1].map((side) => middle + (side * pixels) / 2 / this.fit / view.zoom);
+    this.plot.show(this.board.data.dots, this.size, [range(view.x, this.size[0]), range(view.y, this.size[1])]);
+  }
+
+  // `time` counts frames and may lie between two. `arrival` runs from 0 to 1 as a new map settles.
+  draw(time, places, arrival) {
+    if (!this.size[0]) return;
+    const { data } = this.board;
+    time = Math.min(time, this.frames.length - 1);
+    const [from, to, nearest] = [Math.floor, Math.ceil, Math.round].map((round) => this.frames[round(time)]);
+    const part = time % 1;
+    const screen = places.map((place) => this.toScreen(place));
+    data.dots.forEach((dot, i) => {
+      const tile = this.tiles.get(dot.id);
+      const [a, b] = [from.paints[i], to.paints[i]];
+      tile.moveTo(screen[i]);
+      tile.paint(blend(a.colour, b.colour, part), TINTS[dot.role], a.strength + (b.strength - a.strength) * part);
+      tile.show(data.looks[nearest.paints[i].leader], nearest.marks[dot.id] ?? []);
+    });
+    this.ringPlaces = from.prototypes.map((place, c) => {
+      const now = blend(place, to.prototypes[c], part);
+      return blend(this.ringsFrom?.[c] ?? now, now, arrival);
+    });
+    const rings = this.ringPlaces.map((place) => this.toScreen(place));
+    rings.forEach(([x, y], c) => set(this.rings.children[c], { transform: `translate(${x.toFixed(1)} ${y.toFixed(1)})` }));
+    this.under.replaceChildren(...this.regions(nearest), ...this.pullLines(from, to, part, screen, rings));
+    this.trails.replaceChildren(...(arrival < 1 ? [] : this.trailLines(time, rings)));
+    this.halo.replaceChildren(...this.selection(screen, rings));
+    this.shown = nearest;
+    if (this.heading.textContent !== this.title + nearest.score) {
+      this.heading.replaceChildren(html("span", {}, this.title), html("b", {}, nearest.score));
+    }
+  }
+
+  regions(frame) {
+    return frame.regions.map((corners, c) => svg("polygon", {
+      points: corners.map((corner) => this.toScreen(corner)).join(" "), "data-region": c,
+      fill: this.board.data.looks[c].colour, "fill-opacity": 0.13, stroke: this.board.theme.text, "stroke-opacity": 0.3,
+    }));
+  }
+
+  pullLines(from, to, part, screen, rings) {
+    const { data, selected } = this.board;
+    const focused = selected?.startsWith("prototype") || selected in to.pulls;
+    if (!focused && Object.keys(to.pulls).length > MOST_LINES_UNASKED) return [];
+    return data.dots.flatMap((dot, i) => (to.pulls[dot.id] ?? []).flatMap((target, c) => {
+      const start = from.pulls[dot.id]?.[c] ?? 0;
+      const weight = (start + (target - start) * part) / 100;
+      if (weight < 0.03 || (focused && selected !== dot.id && selected !== `prototype ${c}`)) return [];
+      const bold = focused || dot.role === "new";
+      return segment([screen[i], rings[c]], data.looks[c].colour, {
+        "data-pull": c, "stroke-width": 0.6 + weight * (bold ? 4 : 1.6), "stroke-opacity": (bold ? 0.35 : 0.1) + weight * 0.4,
+      });
+    }));
+  }
+
+  trailLines(time, rings) {
+    const { data, theme } = this.board;
+    return rings.flatMap((ring, c) => {
+      const stops = this.frames.slice(0, Math.floor(time) + 1).map((frame) => this.toScreen(frame.prototypes[c]));
+      if (Math.hypot(ring[0] - stops[0][0], ring[1] - stops[0][1]) < 1) return [];
+      const { colour } = data.looks[c];
+      return [
+        segment([...stops, ring], theme.paper, { "stroke-width": 7, "stroke-opacity": 0.85 }),
+        segment([...stops, ring], colour, { "stroke-width": 3.5, "data-trail": c }),
+        ...[...stops.slice(1), ring].map(([cx, cy]) => svg("circle", { cx, cy, r: 4.5, fill: colour, stroke: theme.paper, "stroke-width": 1.5 })),
+      ];
+    });
+  }
+
+  selection(screen, rings) {
+    const { data, selected, theme } = this.board;
+    const index = data.dots.findIndex((dot) => dot.id === selected);
+    const centre = screen[index] ?? rings.find((_, c) => selected === `prototype ${c}`);
+    if (!centre) return [];
+    const r = this.unit * (index < 0 ? 0.95 : ROLES[data.dots[index].role].size * 0.68) + 6;
+    const dashes = { fill: "none", stroke: theme.text, "stroke-width": 2.5, "stroke-dasharray": "5 3" };
+    return [svg("circle", { cx: centre[0], cy: centre[1], r, "data-selected": selected, ...dashes })];
+  }
+}

@@ -1,0 +1,92 @@
+"""Projections that are fitted once, and then place any vector without moving the others."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.linalg import orthogonal_procrustes
+from scipy.spatial.distance import cdist
+
+from protolab.projection.umap_worker import UMAP_WORKER, Points
+
+HALF_SIZE = np.array([1.7, 1.0])  # every map's fitted points lie within ±HALF_SIZE
+FEWEST_FOR_UMAP = 6  # distinct points
+NEIGHBOURS = 8
+
+
+class Projection(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def place(self, vectors: ArrayLike) -> Points:
+        """(n, d) -> (n, 2). Each row's place depends on that row alone."""
+
+
+@dataclass(frozen=True)
+class Plane:
+    """A shadow on a plane: two perpendicular axes of equal length."""
+
+    name: str
+    axes: NDArray[np.float64]  # (d, 2)
+    shift: Points  # (2,)
+
+    def place(self, vectors: ArrayLike) -> Points:
+        return np.asarray(vectors, dtype=float) @ self.axes + self.shift
+
+
+@dataclass(frozen=True)
+class Landmarks:
+    """Places a vector among its nearest landmarks, and exactly on one that it equals.
+
+    UMAP's own `transform` depends on the batch, and puts a copy of a point beside the point.
+    """
+
+    name: str
+    vectors: NDArray[np.float64]  # (n, d), all different
+    places: Points
+
+    def place(self, vectors: ArrayLike) -> Points:
+        distances = cdist(np.asarray(vectors, dtype=float), self.vectors)
+        rank = min(NEIGHBOURS, len(self.vectors) - 1)
+        reach = np.partition(distances, rank, axis=1)[:, [rank]] * (1 + 1e-9)
+        # Franke and Little's weights fall to zero at the reach, so a moving vector never jumps.
+        weights = ((reach - distances).clip(min=0) / (distances + 1e-12 * reach)) ** 2
+        return weights @ self.places / weights.sum(axis=1, keepdims=True)
+
+
+def fit_pca(vectors: ArrayLike) -> Plane:
+    points = np.asarray(vectors, dtype=float)
+    return _framed("PCA", _widest_directions(points), points)
+
+
+def fit_umap(vectors: ArrayLike) -> Projection:
+    """UMAP, or PCA where there are too few different points. Waits for the worker."""
+    points = np.unique(np.asarray(vectors, dtype=float), axis=0)
+    if len(points) < FEWEST_FOR_UMAP:
+        return fit_pca(vectors)
+    start = fit_pca(points).place(points)
+    # Points that share a shadow would never be pushed apart.
+    nudged = start + np.random.default_rng(0).normal(scale=1e-3, size=start.shape)
+    places = UMAP_WORKER.submit(cdist(points, points), nudged).result()
+    # Turned to face the same way as the PCA that stood in for it, and stretched over the frame.
+    places = places @ orthogonal_procrustes(places - places.mean(axis=0), start)[0]
+    stretched = (places - places.min(axis=0)) / np.ptp(places, axis=0) * 2 - 1
+    return Landmarks("UMAP", points, stretched * HALF_SIZE)
+
+
+def _widest_directions(points: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The first two principal axes, (d, 2); zeros for any along which nothing varies."""
+    axes = np.zeros((points.shape[1], 2))
+    if len(points):
+        _, spreads, directions = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
+        for axis, direction in enumerate(directions[spreads > 1e-6 * np.abs(points).max()][:2]):
+            axes[:, axis] = direction * np.sign(direction[np.abs(direction).argmax()])
+    return axes
+
+
+def _framed(name: str, axes: NDArray[np.float64], points: NDArray[np.float64]) -> Plane:
+    shadow = points @ axes if len(points) else np.zeros((1, 2))
+    low, high = shadow.min(axis=0), shadow.max(axis=0)
+    scale = 1 / (((high - low) / 2 / HALF_SIZE).max() or 1)
+    return Plane(name, axes * scale, -(low + high) / 2 * scale)
