@@ -18,8 +18,10 @@ class DistractorCluster(Method):
 
     def __init__(self) -> None:
         super().__init__()
-        self.log_radius = nn.Parameter(torch.tensor(0.5))
-        self.offset = nn.Parameter(torch.tensor(-2.0))
+        # A timid start. With many features every point is nearer to the middle than to any
+        # one example, so a wider or likelier cluster would swallow the whole pool.
+        self.log_radius = nn.Parameter(torch.tensor(0.0))
+        self.offset = nn.Parameter(torch.tensor(-3.0))
 
     def forward(self, pool: Pool) -> Step:
         offset: Tensor

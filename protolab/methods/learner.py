@@ -11,15 +11,16 @@ from protolab.methods.refine import Trace, refine
 from protolab.methods.settings import DISTANCES, METHODS, Settings
 
 # With no encoder, T is this share of the examples' mean distance from their middle.
-GENERIC_TEMPERATURE = 0.25
+# Manhattan distances are not squared, so they differ less and need a sharper softmax.
+GENERIC_TEMPERATURES = {"euclidean": 0.25, "cosine": 0.25, "manhattan": 0.15, "mahalanobis": 0.25}
 
 
 class Calibration(nn.Module):
     """One distance's temperature, and each method's parameters for that distance."""
 
-    def __init__(self) -> None:
+    def __init__(self, distance: str) -> None:
         super().__init__()
-        self.log_temperature = nn.Parameter(torch.tensor(math.log(GENERIC_TEMPERATURE)))
+        self.log_temperature = nn.Parameter(torch.tensor(math.log(GENERIC_TEMPERATURES[distance])))
         self.methods = nn.ModuleDict({name: method_class(name)() for name in METHODS})
 
 
@@ -35,7 +36,7 @@ class Learner(nn.Module):
         self.default_distance, self.generic = distance, generic
         with torch.random.fork_rng(devices=[]):  # the same start each time, and no side effect
             torch.default_generator.manual_seed(0)
-            self.calibrations = nn.ModuleDict({name: Calibration() for name in DISTANCES})
+            self.calibrations = nn.ModuleDict({name: Calibration(name) for name in DISTANCES})
 
     def calibration(self, distance: str | None = None) -> Calibration:
         calibration = self.calibrations[distance or self.default_distance]

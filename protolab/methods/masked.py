@@ -30,7 +30,7 @@ class MaskedSoftKMeans(Method):
         hidden, output = nn.Linear(len(STATISTICS), 20), nn.Linear(20, 2)
         # Until it is fitted, the network gives every pool the same sensible (β, γ).
         nn.init.zeros_(output.weight)
-        output.bias = nn.Parameter(torch.logit(torch.tensor([0.7 / MAX_BETA, 8 / MAX_GAMMA])))
+        output.bias = nn.Parameter(torch.logit(torch.tensor([1 / MAX_BETA, 8 / MAX_GAMMA])))
         self.network = nn.Sequential(hidden, nn.Tanh(), output)
 
     def forward(self, pool: Pool) -> Step:
