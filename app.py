@@ -4,8 +4,11 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import streamlit as st
+from starlette.middleware import Middleware
 
+from protolab.ui.access import Gate
 from protolab.ui.routes import ROUTES
+from protolab.ui.server import announce
 from protolab.ui.theme import dress_page
 from protolab.ui.warm_up import warming_up
 
@@ -22,7 +25,8 @@ def main() -> None:
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     with warming_up():
+        announce()
         yield
 
 
-app = st.App(main, routes=ROUTES, lifespan=lifespan)
+app = st.App(main, routes=ROUTES, middleware=[Middleware(Gate)], lifespan=lifespan)

@@ -1,0 +1,79 @@
+"""Starting the server, and telling the terminal where it is."""
+
+import os
+import socket
+import threading
+import webbrowser
+
+import psutil
+import streamlit as st
+from streamlit.web.cli import main as streamlit_command
+from streamlit.web.server.server_util import get_url
+
+from protolab.errors import InputError
+from protolab.paths import SITE, data_folder, home_folder
+from protolab.ui.access import OWNER_PATH, OWNER_TOKEN, is_opened_wider
+
+EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+def serve(port: int | None, host: str | None) -> None:
+    """Do what `streamlit run app.py` does in a checkout, from any folder."""
+    flags = [] if port is None else [f"--server.port={port}"]
+    if host is not None:
+        _check_host(host)
+        flags.append(f"--server.address={host}")
+        flags += [f"--server.allowedHosts={name}" for name in host_names(host)]
+    os.environ["PROTOLAB_HOME"] = str(home_folder().resolve())
+    os.environ["PROTOLAB_DATA"] = str(data_folder().resolve())
+    os.chdir(SITE)  # a .streamlit folder where the command was typed belongs to some other app
+    streamlit_command(["run", str(SITE / "app.py"), *flags], prog_name="streamlit")
+
+
+def host_names(address: str) -> list[str]:
+    """The Host names that a server listening on this address should answer to."""
+    names = ["localhost", "127.0.0.1", "::1"]
+    if address not in EVERY_ADDRESS:
+        return [*names, address]
+    machine = socket.gethostname()
+    return [*names, machine, f"{machine}.local", *_network_addresses()]
+
+
+def announce() -> None:
+    """Stands in for Streamlit's welcome, which can ask the internet for this machine's address."""
+    address = st.get_option("server.address") or EVERY_ADDRESS[0]
+    is_everywhere = address in EVERY_ADDRESS
+    link = _url("localhost" if is_everywhere else address)
+    lines = [f"ProtoLab is running. URL: {link}"]
+    if is_everywhere:
+        lines += [f"On your network: {_url(name)}" for name in _network_addresses()]
+    if is_opened_wider():
+        link = f"{link}{OWNER_PATH}?token={OWNER_TOKEN}"
+        lines += ["Each visitor has private work.", f"Your own projects (keep this secret): {link}"]
+    print("", *lines, "", sep="\n  ", flush=True)
+    if not st.get_option("server.headless"):
+        threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+
+
+def _check_host(host: str) -> None:
+    if not host:  # to a socket, an empty name means every address
+        raise InputError("--host is empty. Give an address of this machine, or 0.0.0.0 for all.")
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        with socket.socket(family) as trial:
+            trial.bind((host, 0))
+    except (OSError, TypeError) as error:
+        raise InputError(f"Cannot listen on {host!r}: it is no address of this machine.") from error
+
+
+def _network_addresses() -> list[str]:
+    return [
+        entry.address
+        for entries in psutil.net_if_addrs().values()
+        for entry in entries
+        if entry.family == socket.AF_INET and not entry.address.startswith("127.")
+    ]
+
+
+def _url(host: str) -> str:
+    return get_url(f"[{host}]" if ":" in host else host)
