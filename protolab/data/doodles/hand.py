@@ -33,7 +33,7 @@ def trace(stroke: Points, rng: Generator, haste: float) -> Points:
 
 def bend(points: Points, rng: Generator, amount: float) -> Points:
     """Stretch, slant, tilt and warp a drawing that is centred on zero."""
-    stretch, slant, tilt, taper = amount * rng.uniform(-1, 1, 4) * [0.14, 0.12, 0.12, 0.003]
+    stretch, slant, tilt, taper = amount * rng.uniform(-1, 1, 4) * [0.11, 0.11, 0.12, 0.003]
     x, y = points.real * np.exp(stretch + taper * points.imag), points.imag * np.exp(-stretch)
     waves = rng.normal(0, 0.035, (2, 3))  # three slow ripples across the page
     ripples = np.sin(np.column_stack([x, y]) @ waves + rng.uniform(0, 2 * np.pi, 3))
