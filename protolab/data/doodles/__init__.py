@@ -4,14 +4,15 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import overload
 
 import numpy as np
 
 from protolab.data.dataset import Dataset
 from protolab.data.doodles.hand import draw_by_hand
 from protolab.data.doodles.invented import invent_glyph, tangle
-from protolab.data.doodles.shapes import Points
-from protolab.data.doodles.templates import WIDTH, Template, choose_strokes, templates_of
+from protolab.data.doodles.shapes import Points, mirrored
+from protolab.data.doodles.templates import Template, choose_strokes, templates_of
 from protolab.data.strokes import Sketch
 from protolab.errors import InputError, check_choice
 
@@ -43,11 +44,13 @@ _GLYPHS = tuple(f"glyph {number}" for number in range(1, 301))
 def doodle(name: str, seed: int, sloppiness: float = 1.0) -> Sketch:
     """One drawing of a thing in DOODLE_NAMES. A sloppiness of 0.4 is tidy, and 2 is hasty."""
     check_choice("doodle", name, DOODLE_NAMES)
+    if not 0 <= sloppiness < np.inf:
+        raise InputError(f"Sloppiness must be a number from 0 up, not {sloppiness}.")
     rng = _generator(name, seed)
     templates = templates_of(name.replace(" ", "_"))
     strokes = choose_strokes(templates[rng.integers(len(templates))], rng)
-    if rng.random() < 0.35:
-        strokes = [WIDTH - stroke.conj() for stroke in strokes]
+    if rng.random() < 0.35:  # most people face a thing the same way
+        strokes = [mirrored(stroke) for stroke in strokes]
     return _sketch(draw_by_hand(strokes, rng, sloppiness), f"{name} {seed}")
 
 
@@ -78,7 +81,11 @@ class _Doodles(Sequence[Sketch]):
     def __len__(self) -> int:
         return len(self.names) * self.per_class
 
-    def __getitem__(self, index: int | slice) -> Sketch | list[Sketch]:  # type: ignore[override]
+    @overload
+    def __getitem__(self, index: int) -> Sketch: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Sketch]: ...
+    def __getitem__(self, index: int | slice) -> Sketch | list[Sketch]:
         if isinstance(index, slice):
             return [self._draw(position) for position in range(len(self))[index]]
         return self._draw(range(len(self))[index])

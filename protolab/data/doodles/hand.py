@@ -3,9 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from protolab.data.doodles.shapes import Points, travelled
-
-MIDDLE = 50 + 50j
+from protolab.data.doodles.shapes import MIDDLE, Points, travelled
 
 
 def draw_by_hand(strokes: list[Points], rng: Generator, sloppiness: float) -> list[Points]:

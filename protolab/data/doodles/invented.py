@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.random import Generator
 
-from protolab.data.doodles.shapes import SHAPES, Points, curve, line
-from protolab.data.doodles.templates import WIDTH, Part, Template
+from protolab.data.doodles.shapes import MIDDLE, SHAPES, WIDTH, Points, curve, line, mirrored
+from protolab.data.doodles.templates import Part, Template
 
 
-def spots(rng: Generator, count: int) -> Points:
+def spots(rng: Generator, count: int | np.integer) -> Points:
     return rng.uniform(0, WIDTH, 2 * count).view(complex)
 
 
@@ -34,8 +34,8 @@ def invent_glyph(rng: Generator) -> Template:
     """A large shape and a few smaller ones, some of which may be left out."""
     parts: list[Part] = [[[random_shape(rng, size=1)]]]
     for _ in range(rng.integers(2, 6)):
-        stroke = random_shape(rng, size=rng.uniform(0.2, 0.7)) + 0.7 * (spots(rng, 1) - 50 - 50j)
-        strokes = [stroke, WIDTH - stroke.conj()] if rng.random() < 0.35 else [stroke]
+        stroke = random_shape(rng, size=rng.uniform(0.2, 0.7)) + 0.7 * (spots(rng, 1) - MIDDLE)
+        strokes = [stroke, mirrored(stroke)] if rng.random() < 0.35 else [stroke]
         parts.append([strokes, []] if rng.random() < 0.3 else [strokes])
     return parts
 
@@ -52,4 +52,4 @@ def random_shape(rng: Generator, size: float) -> Points:
         count = rng.integers(3, 7)
         angles = 2 * np.pi * (rng.random() + (np.arange(count) + rng.random(count) * 0.7) / count)
         pairs = 50 * size * rng.uniform(0.3, 1, count) * np.exp(1j * angles)
-    return SHAPES[kind](pairs) + 50 + 50j
+    return SHAPES[kind](pairs) + MIDDLE

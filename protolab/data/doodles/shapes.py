@@ -9,7 +9,12 @@ from scipy.interpolate import CubicSpline
 
 Points = NDArray[np.complex128]  # x + iy with y pointing down, so that turning is multiplying
 
-STEP = 3  # between a stroke's points, on a page of 100 × 100
+WIDTH, MIDDLE = 100, 50 + 50j  # of the square page
+STEP = 3  # between a stroke's points
+
+
+def mirrored(points: Points) -> Points:
+    return WIDTH - points.conj()
 
 
 def travelled(points: Points) -> NDArray[np.float64]:

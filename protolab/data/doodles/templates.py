@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from protolab.data.doodles.shapes import SHAPES, Points
+from protolab.data.doodles.shapes import SHAPES, Points, mirrored
 from protolab.paths import ASSETS
 
 Option = list[Points]  # the strokes of one way to draw a part; none if it is left out
@@ -12,7 +12,6 @@ Part = list[Option]
 Template = list[Part]  # one way to draw a thing
 
 FOLDER = ASSETS / "doodles"
-WIDTH = 100
 
 
 @cache
@@ -48,7 +47,7 @@ def read_shape(words: list[str]) -> list[Points]:
     match words:
         case ["both", *shape]:
             strokes = read_shape(shape)
-            return strokes + [WIDTH - stroke.conj() for stroke in strokes]
+            return strokes + [mirrored(stroke) for stroke in strokes]
         case ["around", count, pair, *shape]:
             centre, turns = read_pair(pair), np.exp(2j * np.pi * np.arange(int(count)) / int(count))
             return [centre + (s - centre) * turn for s in read_shape(shape) for turn in turns]
