@@ -48,10 +48,8 @@ CREATE TABLE IF NOT EXISTS pictures (
     removal INTEGER REFERENCES removals ON DELETE SET NULL
 );
 CREATE TABLE IF NOT EXISTS receipts (
-    project INTEGER NOT NULL REFERENCES projects ON DELETE CASCADE,
-    sender TEXT NOT NULL,
-    number INTEGER NOT NULL,
-    PRIMARY KEY (project, sender)
+    sender TEXT PRIMARY KEY,
+    number INTEGER NOT NULL
 );
 CREATE INDEX IF NOT EXISTS projects_by_owner ON projects (owner);
 CREATE INDEX IF NOT EXISTS pictures_by_project ON pictures (project);

@@ -32,15 +32,14 @@ class Editor:
 
     def last_receipt(self, sender: str) -> int:
         """A sender numbers its requests from 1, so one that arrives again can be passed over."""
-        query = "SELECT number FROM receipts WHERE project = ? AND sender = ?"
-        return self._value(query, self._project, sender) or 0
+        return self._value("SELECT number FROM receipts WHERE sender = ?", sender) or 0
 
     def sign_receipt(self, sender: str, number: int) -> bool:
         """Whether the request is new. Sign in the same `change` that carries it out."""
         with self._database.transaction():
             if number <= self.last_receipt(sender):
                 return False
-            self._run("REPLACE INTO receipts VALUES (?, ?, ?)", self._project, sender, number)
+            self._run("REPLACE INTO receipts VALUES (?, ?)", sender, number)
             return True
 
     def add_class(self, name: str | None = None) -> int:
