@@ -9,6 +9,7 @@ import psutil
 import streamlit as st
 from streamlit.web.cli import main as streamlit_command
 from streamlit.web.server.server_util import get_url
+from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
 from protolab.errors import InputError
 from protolab.paths import SITE, data_folder, home_folder
@@ -23,20 +24,11 @@ def serve(port: int | None, host: str | None) -> None:
     if host is not None:
         _check_host(host)
         flags.append(f"--server.address={host}")
-        flags += [f"--server.allowedHosts={name}" for name in host_names(host)]
+        flags += [f"--server.allowedHosts={name}" for name in _host_names(host)]
     os.environ["PROTOLAB_HOME"] = str(home_folder().resolve())
     os.environ["PROTOLAB_DATA"] = str(data_folder().resolve())
     os.chdir(SITE)  # a .streamlit folder where the command was typed belongs to some other app
     streamlit_command(["run", str(SITE / "app.py"), *flags], prog_name="streamlit")
-
-
-def host_names(address: str) -> list[str]:
-    """The Host names that a server listening on this address should answer to."""
-    names = ["localhost", "127.0.0.1", "::1"]
-    if address not in EVERY_ADDRESS:
-        return [*names, address]
-    machine = socket.gethostname()
-    return [*names, machine, f"{machine}.local", *_network_addresses()]
 
 
 def announce() -> None:
@@ -46,7 +38,8 @@ def announce() -> None:
     link = _url("localhost" if is_everywhere else address)
     lines = [f"ProtoLab is running. URL: {link}"]
     if is_everywhere:
-        lines += [f"On your network: {_url(name)}" for name in _network_addresses()]
+        reachable = filter(is_host_allowed, _network_addresses())
+        lines += [f"On your network: {_url(name)}" for name in reachable]
     if is_opened_wider():
         link = f"{link}{OWNER_PATH}?token={OWNER_TOKEN}"
         lines += ["Each visitor has private work.", f"Your own projects (keep this secret): {link}"]
@@ -64,6 +57,15 @@ def _check_host(host: str) -> None:
             trial.bind((host, 0))
     except (OSError, TypeError) as error:
         raise InputError(f"Cannot listen on {host!r}: it is no address of this machine.") from error
+
+
+def _host_names(address: str) -> list[str]:
+    """The Host names that a server listening on this address should answer to."""
+    names = ["localhost", "127.0.0.1", "::1"]
+    if address not in EVERY_ADDRESS:
+        return [*names, address]
+    machine = socket.gethostname()
+    return [*names, machine, f"{machine}.local", *_network_addresses()]
 
 
 def _network_addresses() -> list[str]:

@@ -175,7 +175,7 @@ def watch_for_faults(context):
 
 
 def wait_for_rerun(page):
-    """Wait until Streamlit has run the page and stays idle. For timing, wait for content instead."""
+    """Wait until Streamlit has run the page and stays idle. Too coarse for timing."""
     page.wait_for_function(_HAS_SETTLED, arg={"idleSince": 0}, polling=25, timeout=PATIENCE * 1000)
 
 
