@@ -42,13 +42,16 @@ _GLYPHS = tuple(f"glyph {number}" for number in range(1, 301))
 
 
 def doodle(name: str, seed: int, sloppiness: float = 1.0) -> Sketch:
-    """One drawing of a thing in DOODLE_NAMES. A sloppiness of 0.4 is tidy, and 2 is hasty."""
+    """One drawing of a thing in DOODLE_NAMES. A sloppiness of 0.4 is tidy, and 2 is hasty.
+
+    Consecutive seeds take the ways to draw it in turn, and seed 0 takes the plainest.
+    """
     check_choice("doodle", name, DOODLE_NAMES)
     if not 0 <= sloppiness < np.inf:
         raise InputError(f"Sloppiness must be a number from 0 up, not {sloppiness}.")
     rng = _generator(name, seed)
     templates = templates_of(name.replace(" ", "_"))
-    strokes = choose_strokes(templates[rng.integers(len(templates))], rng)
+    strokes = choose_strokes(templates[seed % len(templates)], rng)
     if rng.random() < 0.35:  # most people face a thing the same way
         strokes = [mirrored(stroke) for stroke in strokes]
     return _sketch(draw_by_hand(strokes, rng, sloppiness), f"{name} {seed}")
