@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 import torch
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from protolab.data.pictures import is_picture
@@ -66,7 +67,8 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):
         learner = copy.deepcopy(self.encoder_.learner) if self.encoder_ else Learner(generic=True)
         learner.requires_grad_(False).to("cpu", torch.float64)
         one_hot = torch.nn.functional.one_hot(torch.from_numpy(labels)).double()
-        self.trace_ = learner(vectors[labeled], one_hot, vectors[~labeled], settings)
+        is_support = torch.from_numpy(labeled)
+        self.trace_ = learner(vectors[is_support], one_hot, vectors[~is_support], settings)
         self.classes_, self.prototypes_ = classes, self.trace_.prototypes[-1].numpy().copy()
         return self
 
@@ -115,17 +117,27 @@ def _read_labels(y: Any) -> tuple[NDArray[np.bool_], NDArray[Any], NDArray[np.in
     y = column_or_1d(
         np.asarray(y, dtype=object if isinstance(y, list | tuple) else None), warn=True
     )
-    # NumPy turns -1 into "-1" among strings, and pandas turns None into NaN.
-    unlabeled = (None, -1, "-1") if y.dtype.kind == "U" else (None, -1)
-    labeled = np.array([label not in unlabeled and label == label for label in y], dtype=bool)
+    labeled = np.array([not _means_unlabeled(label) for label in y], dtype=bool)
     if not labeled.any():
         raise InputError(f"None of the {len(y)} samples has a label; two classes are needed.")
-    known = np.array(y[labeled].tolist()) if y.dtype == object else y[labeled]
-    check_classification_targets(known)
+    known = y[labeled]
+    if known.dtype == object:
+        if len({isinstance(label, str) for label in known}) > 1:
+            raise InputError(f"The labels mix text with other kinds: {set(known)}. Use one kind.")
+        known = np.array(known.tolist())
+    if (kind := type_of_target(known, input_name="y")) not in ("binary", "multiclass"):
+        raise InputError(f"Unknown label type: {kind}. Labels are names or whole numbers.")
     classes, labels = np.unique(known, return_inverse=True)
     if len(classes) < 2:
         raise InputError(
             f"There is only one class, {classes.tolist()[0]!r}, with "
-            f"{counted(len(labels), 'example')}. Telling classes apart takes at least two."
+            f"{counted(len(labels), 'example')}, beside {len(y) - len(labels):,} unlabeled "
+            "(None or -1). Telling classes apart takes at least two."
         )
     return labeled, classes, labels
+
+
+def _means_unlabeled(label: Any) -> bool:
+    if isinstance(label, np.str_):
+        return label == "-1"  # what NumPy makes of -1 among strings
+    return pd.isna(label) is True or label == -1

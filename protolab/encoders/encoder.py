@@ -1,5 +1,6 @@
 """An encoder: preprocessing, a network, and the calibration of what it gives."""
 
+import copy
 import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -77,7 +78,9 @@ class Encoder(nn.Module):
     def embed_prepared(self, prepared: Iterable[NDArray[np.uint8]]) -> NDArray[np.float32]:
         """The results of `prepare` -> (n, d), holding one batch of them at a time."""
         waiting, parts = iter(prepared), [torch.empty(0, self.dimensions)]
+        # In training mode batch norm would mix the pictures, and learn from them.
+        frozen = copy.deepcopy(self).eval() if self.training else self
         while batch := list(islice(waiting, max(8, PIXELS_PER_BATCH // self.prepare.size**2))):
             inputs = torch.from_numpy(np.stack(batch)).to(self.mean.device) / 255
-            parts.append(self(inputs.to(memory_format=torch.channels_last)).cpu())
+            parts.append(frozen(inputs.to(memory_format=torch.channels_last)).cpu())
         return torch.cat(parts).numpy()

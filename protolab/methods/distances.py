@@ -5,6 +5,7 @@ from functools import partial
 
 import torch
 from torch import Tensor
+from torch.linalg import solve_triangular
 from torch.nn.functional import normalize
 
 from protolab.methods.prototypes import class_means
@@ -33,32 +34,42 @@ def manhattan(points: Tensor, prototypes: Tensor) -> Tensor:
     return torch.cdist(points, prototypes, p=1)
 
 
-def mahalanobis(points: Tensor, prototypes: Tensor, nuisance: Tensor) -> Tensor:
-    """Squared Euclidean, less the part that lies along the `nuisance_directions`."""
-    excused = squared_euclidean(points @ nuisance.mT, prototypes @ nuisance.mT)
-    return (squared_euclidean(points, prototypes) - excused).clamp(min=0)
+def fit_mahalanobis(support: Tensor, one_hot: Tensor) -> Distance:
+    """(x − p)ᵀ (I + RᵀR)⁻¹ (x − p): what varies within a class counts for less.
 
-
-def nuisance_directions(support: Tensor, one_hot: Tensor) -> Tensor:
-    """Rows U along which examples of one class differ, such that I − UᵀU = λ(λI + RᵀR)⁻¹.
-
-    R holds the examples less their class means, so λI + RᵀR is the shrunk within-class
-    covariance, up to a factor. Woodbury's identity keeps the work to the smaller of S and D.
-    At one shot R is zero, and so is U.
+    I + RᵀR is the shrunk within-class covariance, up to a factor. It is D × D, so with fewer
+    examples than features Woodbury's identity inverts the S × S matrix I + RRᵀ in its place.
     """
-    residuals = support - one_hot @ class_means(support, one_hot)
+    residuals = _scaled_residuals(support, one_hot)
     examples, features = residuals.shape[-2:]
-    scatter = residuals.square().sum((-2, -1), keepdim=True)
-    ridge = torch.where(scatter > 0, scatter, 1) / features * SHRINKAGE / (1 - SHRINKAGE)
+    identity = torch.eye(min(examples, features), dtype=support.dtype, device=support.device)
     if examples > features:
-        residuals = torch.linalg.qr(residuals).R  # fewer rows, the same RᵀR
-    identity = torch.eye(residuals.shape[-2], dtype=support.dtype, device=support.device)
-    factor = torch.linalg.cholesky(ridge * identity + residuals @ residuals.mT)
-    return torch.linalg.solve_triangular(factor, residuals, upper=False)
+        factor = torch.linalg.cholesky(identity + residuals.mT @ residuals)
+        return partial(_along, rows=solve_triangular(factor, identity, upper=False))
+    factor = torch.linalg.cholesky(identity + residuals @ residuals.mT)
+    return partial(_less_along, rows=solve_triangular(factor, residuals, upper=False))
+
+
+def _scaled_residuals(support: Tensor, one_hot: Tensor) -> Tensor:
+    """R: the examples less their class means, in units of the sphere that they are shrunk to."""
+    residuals = support - one_hot @ class_means(support, one_hot)
+    scatter, size = (part.square().sum((-2, -1), keepdim=True) for part in (residuals, support))
+    # Copies of one picture differ from their mean by rounding alone, which is no spread.
+    varies = scatter > size * (10 * torch.finfo(support.dtype).eps) ** 2
+    sphere = torch.where(varies, scatter, 1) / support.shape[-1] * SHRINKAGE / (1 - SHRINKAGE)
+    return residuals * varies / sphere.sqrt()
+
+
+def _along(points: Tensor, prototypes: Tensor, rows: Tensor) -> Tensor:
+    return squared_euclidean(points @ rows.mT, prototypes @ rows.mT)
+
+
+def _less_along(points: Tensor, prototypes: Tensor, rows: Tensor) -> Tensor:
+    return (squared_euclidean(points, prototypes) - _along(points, prototypes, rows)).clamp(min=0)
 
 
 def make_distance(name: str, support: Tensor, one_hot: Tensor) -> Distance:
     """The named distance. Only Mahalanobis learns from the support."""
     if name == "mahalanobis":
-        return partial(mahalanobis, nuisance=nuisance_directions(support, one_hot))
+        return fit_mahalanobis(support, one_hot)
     return {"euclidean": squared_euclidean, "cosine": cosine, "manhattan": manhattan}[name]
