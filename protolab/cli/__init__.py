@@ -4,10 +4,12 @@ import sys
 
 import typer
 
+from protolab.cli.app import app
 from protolab.cli.calibrate import calibrate
 from protolab.cli.classify import classify
 from protolab.cli.evaluate import evaluate
 from protolab.cli.output import report
+from protolab.cli.train import train
 from protolab.errors import InputError
 
 commands = typer.Typer(
@@ -17,7 +19,7 @@ commands = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (classify, evaluate, calibrate):
+for command in (app, classify, train, evaluate, calibrate):
     commands.command()(command)
 
 

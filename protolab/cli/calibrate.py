@@ -13,35 +13,37 @@ from protolab.errors import InputError
 
 def calibrate(
     encoder: Annotated[str, Argument(help=ENCODER_HELP)],
-    datasets: Annotated[
-        list[str], Argument(help="Names, folders or zips. Their validation classes are used.")
-    ],
+    dataset: Annotated[str, Argument(help="As for train. Only its validation classes are used.")],
     out: Annotated[Path, Option(help="The encoder file to write.")],
+    rounds: Annotated[
+        int | None, Option(min=1, help="Batches of episodes to fit on. Fewer are quicker.")
+    ] = None,
     seed: Seed = 0,
     device: Device = None,
 ) -> None:
-    """Fit an encoder's temperatures and refinements to data, leaving its network alone."""
+    """Refit an encoder's temperatures and refinements.
+
+    The network is left alone, so this takes no training.
+    """
     if out.is_dir() or not out.parent.is_dir():
         raise InputError(f"Can't write {out}: give a file name in a folder that exists.")
 
     import torch
 
     from protolab.data.cache import prepared
-    from protolab.data.datasets import load_dataset
     from protolab.encoders import load_encoder, save_encoder
     from protolab.training import calibrate as calibration
+    from protolab.training.corpus import load_splits
+    from protolab.training.validation import network_outputs
 
-    model = load_encoder(encoder, device)
-    validation = [load_dataset(name, "val") for name in datasets]
-    groups = []
-    for data in validation:
-        embeddings = torch.from_numpy(model.embed_prepared(prepared(data, model.prepare)))
-        groups.append(
-            (embeddings * model.scale.cpu() + model.mean.cpu(), torch.tensor(data.labels))
-        )
-    calibration.calibrate(model, groups, seed=seed)
-    names = [data.name for data in validation]
-    record = {"data": names, "seed": seed}
+    model, rounds = load_encoder(encoder, device), rounds or calibration.ROUNDS
+    names, groups = [], []
+    for _, data in load_splits(dataset):
+        pixels = torch.from_numpy(prepared(data, model.prepare))
+        groups.append((network_outputs(model, pixels), torch.from_numpy(data.labels)))
+        names.append(data.name)
+    calibration.calibrate(model, groups, rounds, seed)
+    record = {"data": names, "rounds": rounds, "seed": seed}
     model.spec = replace(model.spec, provenance={**model.spec.provenance, "recalibrated": record})
     save_encoder(model, out)
     show(f"Calibrated on the validation classes of {', '.join(names)}, and saved {out}.")

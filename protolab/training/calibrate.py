@@ -38,6 +38,7 @@ class Round:
 
     vectors: Tensor
     episodes: Episodes
+    shot: int
     steps: int
 
     def run(self, learner: Learner, settings: Settings) -> tuple[Trace, Tensor]:
@@ -67,9 +68,11 @@ def calibrate(
     plan = [_draw_round(*groups[i % len(groups)], choices, generator) for i in range(rounds)]
     learner = Learner(encoder.spec.distance).requires_grad_(False)
     for distance in DISTANCES:
-        _fit_temperature(learner, distance, plan)
+        # At one shot the learner swaps Mahalanobis for Euclidean, which has its own calibration.
+        own = [part for part in plan if distance != "mahalanobis" or part.shot > 1] or plan
+        _fit_temperature(learner, distance, own)
         for method in METHODS:
-            _fit_method(learner, distance, method, plan)
+            _fit_method(learner, distance, method, own)
 
     encoder.mean.copy_(mean)
     encoder.scale.copy_(scale)
@@ -100,7 +103,7 @@ def _draw_round(
     shape = EpisodeShape(way, shot, queries, unlabeled, distractors)
     sampler = EpisodeSampler(labels, [str(label) for label in classes.tolist()], shape)
     episodes = sampler.sample(EPISODES_PER_ROUND, generator).within(usable)
-    return Round(vectors, episodes, choices.choice(STEPS))
+    return Round(vectors, episodes, shot, choices.choice(STEPS))
 
 
 def _fit_temperature(learner: Learner, distance: str, plan: Sequence[Round]) -> None:
@@ -134,7 +137,7 @@ def _fit_method(learner: Learner, distance: str, name: str, plan: Sequence[Round
     for part in plan:
         loss = _refinement_loss(learner, Settings(name, distance, part.steps), part)
         optimizer.zero_grad()
-        if loss.requires_grad:  # not with an empty pool, nor for Mahalanobis at one shot
+        if loss.requires_grad:  # tiny classes leave no pool to refine with
             loss.backward()
         torch.nn.utils.clip_grad_norm_(parameters, 1.0)
         optimizer.step()

@@ -1,0 +1,99 @@
+"""The equations of docs/methods.md in slow NumPy: one point and one class at a time."""
+
+import math
+
+import numpy as np
+
+
+def make_distance(name, support, labels):
+    if name == "euclidean":
+        return lambda a, b: sum((x - y) ** 2 for x, y in zip(a, b, strict=True))
+    if name == "manhattan":
+        return lambda a, b: sum(abs(x - y) for x, y in zip(a, b, strict=True))
+    if name == "cosine":
+        return lambda a, b: 1 - (a @ b / math.sqrt((a @ a) * (b @ b)) if a.any() and b.any() else 0)
+    features = support.shape[1]
+    covariance = np.zeros((features, features))
+    for point, label in zip(support, labels, strict=True):
+        residual = point - support[labels == label].mean(axis=0)
+        covariance += np.outer(residual, residual)
+    variance = np.trace(covariance) / features
+    # Half covariance, half sphere, in units where a direction with no spread is Euclidean.
+    shrunk = np.eye(features) + (covariance / variance if variance else 0)
+    inverse = np.linalg.inv(shrunk)
+    return lambda a, b: (a - b) @ inverse @ (a - b)
+
+
+def softmax(scores):
+    powers = [math.exp(score - max(scores)) for score in scores]
+    return [power / sum(powers) for power in powers]
+
+
+def sigmoid(x):
+    return (1 + math.tanh(x / 2)) / 2
+
+
+def statistics(values):
+    mean = sum(values) / len(values)
+    m2, m3, m4 = (sum((value - mean) ** k for value in values) / len(values) for k in (2, 3, 4))
+    return [min(values), max(values), m2, m3 / m2**1.5, m4 / m2**2 - 3]
+
+
+def mask_network(weights1, bias1, weights2, bias2):
+    def thresholds(five):
+        beta, gamma = weights2 @ np.tanh(weights1 @ five + bias1) + bias2
+        return 2 * sigmoid(beta), 30 * sigmoid(gamma)
+
+    return thresholds
+
+
+def weigh(method, pool, prototypes, distance, temperature, radius, offset, thresholds):
+    """w[j][c]."""
+    weights = np.zeros((len(pool), len(prototypes)))
+    for j, point in enumerate(pool):
+        distances = [distance(point, prototype) for prototype in prototypes]
+        if method == "hard":
+            weights[j, distances.index(min(distances))] = 1
+        elif method in ("soft", "masked"):
+            weights[j] = softmax([-d / temperature for d in distances])
+        elif method == "cluster":
+            distances.append(distance(point, np.zeros_like(point)))
+            radii = [1] * len(prototypes) + [radius]
+            scores = [
+                -d / (temperature * r**2) - (math.log(2 * math.pi) / 2 + math.log(r))
+                for d, r in zip(distances, radii, strict=True)
+            ]
+            scores[-1] += offset
+            weights[j] = softmax(scores)[:-1]
+        else:
+            assert method == "none", f"{method} has no reference yet"
+    if method == "masked":
+        for c, prototype in enumerate(prototypes):
+            distances = [distance(point, prototype) for point in pool]
+            normalized = [d * len(distances) / sum(distances) for d in distances]
+            beta, gamma = thresholds(np.array(statistics(normalized)))
+            for j, value in enumerate(normalized):
+                weights[j, c] *= sigmoid(-gamma * (value - beta))
+    return weights
+
+
+def classify(method, distance_name, steps, support, labels, pool, queries, **parameters):
+    """Each step's prototypes, each step's weights, and the queries' final probabilities."""
+    distance = make_distance(distance_name, support, labels)
+    members = [support[labels == c] for c in range(labels.max() + 1)]
+    history, all_weights = [[sum(points) / len(points) for points in members]], []
+    for _ in range(steps):
+        weights = weigh(method, pool, history[-1], distance, **parameters)
+        prototypes = []
+        for c, points in enumerate(members):
+            total, count = sum(points), len(points)
+            for j, point in enumerate(pool):
+                total, count = total + weights[j, c] * point, count + weights[j, c]
+            prototypes.append(total / count)
+        history.append(prototypes)
+        all_weights.append(weights)
+    probabilities = [
+        softmax([-distance(query, p) / parameters["temperature"] for p in history[-1]])
+        for query in queries
+    ]
+    return np.array(history), np.array(all_weights), np.array(probabilities)
