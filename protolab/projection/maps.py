@@ -6,6 +6,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.linalg import orthogonal_procrustes
+from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from protolab.projection.umap_worker import UMAP_WORKER, Points
@@ -72,7 +73,20 @@ def fit_umap(vectors: ArrayLike) -> Projection:
     # Turned to face the same way as the PCA that stood in for it, and stretched over the frame.
     places = places @ orthogonal_procrustes(places - places.mean(axis=0), start)[0]
     stretched = (places - places.min(axis=0)) / np.ptp(places, axis=0) * 2 - 1
-    return Landmarks("UMAP", points, stretched * HALF_SIZE)
+    return Landmarks("UMAP", points, _loosened(stretched * HALF_SIZE))
+
+
+def _loosened(places: Points) -> Points:
+    """Nudge crowded points apart until each has room for most of its picture."""
+    gap = min(0.3, 0.72 * np.sqrt(4 * HALF_SIZE.prod() / len(places)))
+    for _ in range(100):
+        first, second = KDTree(places).query_pairs(gap, output_type="ndarray").T
+        apart = places[first] - places[second]
+        push = apart * (gap / (np.linalg.norm(apart, axis=1, keepdims=True) + 1e-12) - 1) / 3
+        np.add.at(places, first, push)
+        np.subtract.at(places, second, push)
+        places = places.clip(-HALF_SIZE, HALF_SIZE)
+    return places
 
 
 def _widest_directions(points: NDArray[np.float64]) -> NDArray[np.float64]:

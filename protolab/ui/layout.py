@@ -62,13 +62,15 @@ def still_layout(
     fit: _Fit | None = st.session_state.get(f"{key}_fit")
     if not (fit and fit.encoder is encoder and fit.still_serves(cards, groups)):
         fit = st.session_state[f"{key}_fit"] = _shared_fit(encoder, tuple(cards))
+    unseen = st.container(key=f"unseen_{key}")  # always there, so that nothing after it shifts
     if kind == "PCA":
         return Layout(fit.pca, "PCA")
     if len(fit.vectors) >= FEWEST_FOR_UMAP:
         first_look = "umap" not in vars(fit)
         wait([fit.umap], timeout=PATIENCE if first_look and UMAP_WORKER.is_warm else 0)
         if not fit.umap.done():
-            _rerun_when_done(fit.umap)
+            with unseen:
+                _rerun_when_done(fit.umap)
             return Layout(fit.pca, "PCA, while UMAP gets ready")
         if error := fit.umap.exception():
             logging.getLogger(__name__).warning("UMAP failed: %r", error)
@@ -83,12 +85,7 @@ def forget_layout(key: str) -> None:
     st.session_state.pop(f"{key}_fit", None)
 
 
+@st.fragment(run_every=1)
 def _rerun_when_done(work: Future[Projection]) -> None:
-    @st.fragment(run_every=1)
-    def watch() -> None:
-        if work.done():
-            st.rerun()
-
-    # Outside the page's own flow, so that no element shifts when the watcher goes.
-    with st.bottom:
-        watch()
+    if work.done():
+        st.rerun()

@@ -1,0 +1,1 @@
+"""Scenes: one episode of real pictures, small enough to watch and to tamper with."""

@@ -1,0 +1,65 @@
+"""Everything that the visitor has chosen on the Refine page, as one immutable value."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+import streamlit as st
+
+from protolab.methods.settings import Settings
+from protolab.scenes.deal import Deal
+
+
+@dataclass(frozen=True)
+class Choices:
+    source: str | None = None  # None: the user's own pictures once they have a pool, else doodles
+    cast: int = 0
+    deal: Deal = field(default_factory=Deal)
+    settings: Settings = field(default_factory=lambda: Settings("masked", steps=3))
+    encoder: str = "drawings"
+    projection: str = "UMAP"
+    reveal: bool = False
+    selected: str | None = None
+
+
+def choices() -> Choices:
+    return st.session_state.setdefault("refine", Choices())
+
+
+def chosen(name: str) -> Any:
+    """A field of the choices, of their deal or of their settings."""
+    now = choices()
+    return next(
+        getattr(part, name) for part in (now, now.deal, now.settings) if hasattr(part, name)
+    )
+
+
+def choose(**changes: Any) -> None:
+    def changed(part: Any) -> Any:
+        return replace(part, **{f.name: changes[f.name] for f in fields(part) if f.name in changes})
+
+    now = changed(choices())
+    st.session_state["refine"] = replace(
+        now, deal=changed(now.deal), settings=changed(now.settings)
+    )
+
+
+def control(
+    widget: Callable[..., Any],
+    label: str,
+    name: str,
+    *,
+    shown: Any = None,
+    on_change: Callable[[Any], None] | None = None,
+    **options: Any,
+) -> None:
+    """A widget tied to one choice, which outlives the widget as views and pages come and go.
+
+    It shows `shown` if given, and reports to `on_change` instead of setting the choice.
+    """
+    key = f"refine_{name}"
+    value = chosen(name) if shown is None else shown
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    report = on_change or (lambda new: choose(**{name: new}))
+    widget(label, key=key, on_change=lambda: report(st.session_state[key]), **options)
