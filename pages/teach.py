@@ -1,3 +1,35 @@
+"""Teach: give a few examples of each class, then see what a new picture is, and why."""
+
 import streamlit as st
 
-st.write("Teach")
+from protolab.data.pictures import PictureError
+from protolab.ui.encoders import shared_encoder
+from protolab.ui.pad import drawing_pad
+from protolab.ui.teach.answer import answer_panel
+from protolab.ui.teach.overview import overview
+from protolab.ui.teach.shelf import class_shelf
+from protolab.ui.teach.wording import pad_hint
+from protolab.workspace.contents import pack
+from protolab.workspace.model import model_of
+
+PAD = "teach_pad"
+HEIGHT = "clamp(340px, 100vh - 288px, 52vw)"  # leaves room for one row of classes
+
+encoder = shared_encoder("drawings")
+pad_column, answer_column, map_column = st.columns([400, 290, 515])
+
+# The shelf is drawn below but runs first, because it changes the project.
+project = class_shelf(PAD, encoder)
+model = model_of(project, encoder)
+
+answer, problem = None, ""
+with pad_column:
+    try:
+        if picture := drawing_pad(PAD, pad_hint(project), HEIGHT, uploads=True):
+            answer = model.answer(pack(picture).card)
+    except PictureError as error:
+        problem = str(error)
+with answer_column:
+    answer_panel(model, answer, problem, HEIGHT)
+with map_column, st.container(key="teach_overview"):
+    overview(model, answer, f"calc({HEIGHT} - 48px)")

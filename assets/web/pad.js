@@ -1,0 +1,121 @@
+// The drawing pad. It shows strokes or a file, and tells Python whenever that changes.
+
+import { button, dropTarget, filePicker, icon, labelled, sendable } from "./controls.js";
+import { component, html, set, svg } from "./dom.js";
+
+const SMALLEST_STEP = 3; // of the pad's 1,000 units
+
+export const pads = new Map(); // by key, for components that take a pad's picture
+
+const outline = (stroke) => `M${stroke.join("L")}l0 0`; // the last step makes a tap a dot
+
+class Pad {
+  history = [null]; // each entry is null, {strokes} or {file}; the last is on show
+  pen = null;
+
+  constructor(parent) {
+    this.paper = svg("svg", {
+      viewBox: "0 0 1000 1000",
+      role: "img",
+      "aria-label": "Drawing pad",
+      onpointerdown: (event) => this.press(event),
+      onpointermove: (event) => this.move(event),
+      onpointerup: (event) => this.lift(event),
+      onpointercancel: (event) => this.lift(event),
+    });
+    this.hint = html("span");
+    this.photo = html("img");
+    const picker = filePicker(false, ([file]) => this.show({ file }));
+    this.undoButton = button("undo", "Undo", { ...labelled("Undo on the pad"), onclick: () => this.undo() });
+    this.clearButton = button("ink_eraser", "Clear", { onclick: () => this.show(null) });
+    this.uploadButton = button("image", "Classify a file", { onclick: () => picker.click() });
+    const sheet = html("div", { class: "pad-sheet" },
+      html("p", { class: "pad-hint" }, icon("stylus_note"), this.hint), this.photo, this.paper);
+    dropTarget(sheet, ({ files: [file] }) => file && this.settings.uploads && this.show({ file }));
+    this.root = html("div", { class: "pad panel" }, sheet,
+      html("div", { class: "pad-buttons" }, this.undoButton, this.clearButton, this.uploadButton, picker));
+    parent.append(this.root);
+    this.draw();
+  }
+
+  get picture() {
+    return this.history.at(-1);
+  }
+
+  update(settings) {
+    this.settings = settings;
+    pads.set(settings.key, this);
+    this.root.style.height = settings.height;
+    this.hint.textContent = settings.hint;
+    this.uploadButton.hidden = !settings.uploads;
+  }
+
+  destroy() {
+    if (pads.get(this.settings.key) === this) pads.delete(this.settings.key);
+  }
+
+  // Hands the picture over and clears the pad. Undo brings it back.
+  take() {
+    const picture = this.picture;
+    if (picture) this.show(null);
+    return picture;
+  }
+
+  press(event) {
+    if (this.pen || event.button !== 0) return; // a resting palm or a second finger
+    this.paper.setPointerCapture(event.pointerId);
+    this.pen = { id: event.pointerId, stroke: [], path: svg("path") };
+    this.draw();
+    this.move(event);
+  }
+
+  move(event) {
+    if (event.pointerId !== this.pen?.id) return;
+    const { stroke, path } = this.pen;
+    const toPad = this.paper.getScreenCTM().inverse();
+    const between = event.getCoalescedEvents?.() ?? []; // missing on plain HTTP
+    for (const { clientX, clientY } of [...between, event]) {
+      const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(toPad);
+      const [lastX, lastY] = stroke.at(-1) ?? [Infinity, Infinity];
+      if (Math.hypot(x - lastX, y - lastY) >= SMALLEST_STEP) stroke.push([Math.round(x), Math.round(y)]);
+    }
+    set(path, { d: outline(stroke) });
+  }
+
+  lift(event) {
+    if (event.pointerId !== this.pen?.id) return;
+    const strokes = [...(this.picture?.strokes ?? []), this.pen.stroke];
+    this.pen = null;
+    this.show({ strokes });
+  }
+
+  show(picture) {
+    this.history.push(picture);
+    this.changed();
+  }
+
+  undo() {
+    this.history.pop();
+    this.changed();
+  }
+
+  async changed() {
+    this.draw();
+    const picture = this.picture;
+    const sent = picture?.file ? await sendable(picture.file, this.settings.largestFile) : picture;
+    if (picture === this.picture) this.streamlit.setStateValue("picture", sent);
+  }
+
+  draw() {
+    const paths = (this.picture?.strokes ?? []).map((stroke) => svg("path", { d: outline(stroke) }));
+    this.paper.replaceChildren(...paths, ...(this.pen ? [this.pen.path] : []));
+    const file = this.pen ? null : this.picture?.file;
+    URL.revokeObjectURL(this.photo.src);
+    set(this.photo, { hidden: !file && "", src: file && URL.createObjectURL(file), alt: file?.name });
+    this.root.classList.toggle("filled", Boolean(this.picture || this.pen));
+    this.undoButton.disabled = this.history.length < 2;
+    this.clearButton.disabled = !this.picture;
+  }
+}
+
+export default component(Pad);

@@ -1,0 +1,45 @@
+// What can be done with one picture on the shelf: move it, or delete it.
+
+import { button } from "../controls.js";
+import { html } from "../dom.js";
+import { mark, thumbnail } from "./parts.js";
+
+const GAP = 8;
+
+export class PictureMenu {
+  constructor(shelf) {
+    this.shelf = shelf;
+    this.root = html("div", { class: "picture-menu panel", popover: "auto", role: "dialog", "aria-label": "Move or delete" });
+  }
+
+  open(picture, label, home, tile) {
+    const choose = (request) => () => {
+      this.root.hidePopover();
+      home.addButton.focus({ preventScroll: true }); // the tile is about to go
+      this.shelf.ask({ ...request, id: picture.id });
+    };
+    const moves = [...this.shelf.trays.values()]
+      .filter((tray) => tray !== home)
+      .map(({ look, place }) =>
+        html("button", {
+          type: "button",
+          class: "control",
+          "aria-label": `Move to ${look.name}`,
+          onclick: choose({ do: "move_picture", place }),
+        }, mark(look), html("bdi", {}, look.name)));
+    const remove = button("delete", "Delete", { onclick: choose({ do: "remove_picture" }) });
+    this.root.replaceChildren(
+      html("div", {}, thumbnail(picture, ""), html("bdi", { class: "aside", title: label }, label), remove),
+      html("div", {}, html("p", { class: "aside" }, "Move to"), html("div", { class: "moves" }, moves)),
+    );
+    this.root.showPopover();
+    this.placeAbove(tile.getBoundingClientRect());
+    (moves[0] ?? remove).focus({ preventScroll: true });
+  }
+
+  placeAbove({ left, top }) {
+    const { offsetWidth, offsetHeight, style } = this.root;
+    style.left = `${Math.max(GAP, Math.min(left, innerWidth - offsetWidth - GAP))}px`;
+    style.top = `${Math.max(GAP, top - offsetHeight - GAP)}px`;
+  }
+}

@@ -1,0 +1,115 @@
+// One card on the shelf: a class with its examples, or the unlabeled pool.
+
+import { button, dropTarget, filePicker, labelled, once } from "../controls.js";
+import { html, set } from "../dom.js";
+import { mark, thumbnail } from "./parts.js";
+
+const DRAGGED = "application/x-protolab-picture";
+
+export class Tray {
+  tiles = new Map(); // by picture id
+
+  // `place` is a class's id, or null for the pool.
+  constructor(shelf, place) {
+    this.shelf = shelf;
+    this.place = place;
+    const isPool = place === null;
+    const picker = filePicker(true, (files) => shelf.add(place, files.map((file) => ({ file }))));
+    this.mark = html("span");
+    this.name = isPool ? html("b", {}, "Unlabeled") : this.nameField();
+    this.count = html("span", { class: "aside" });
+    this.removeButton = button("delete", null, {
+      class: "control quiet",
+      onclick: once(() => shelf.ask({ do: "remove_class", id: place })),
+    });
+    this.addButton = button("add", "Add drawing", {
+      class: "control take",
+      onclick: once(() => shelf.addFromPad(place)),
+    });
+    this.uploadButton = button("upload", "Upload", { class: "control upload", onclick: () => picker.click() });
+    const whenEmpty = isPool
+      ? "Pictures with no label. They pull each prototype toward them."
+      : "No examples yet. Draw one above and add it, or drop files here.";
+    this.pictures = html("div", { class: "tray-pictures", "data-when-empty": whenEmpty });
+    this.root = html("section", { class: isPool ? "tray pool panel" : "tray panel" },
+      html("header", {}, this.mark, this.name, this.count, !isPool && this.removeButton),
+      this.pictures,
+      html("footer", {}, this.addButton, this.uploadButton, picker));
+    dropTarget(this.root, (dropped) => {
+      const id = Number(dropped.getData(DRAGGED));
+      if (id) shelf.ask({ do: "move_picture", id, place });
+      else shelf.add(place, [...dropped.files].map((file) => ({ file })));
+    });
+  }
+
+  nameField() {
+    return html("input", {
+      "aria-label": "Class name",
+      dir: "auto",
+      spellcheck: "false",
+      onfocus: ({ target }) => target.select(),
+      oninput: () => (this.typing = true),
+      onblur: ({ target }) => {
+        if (this.typing) this.shelf.ask({ do: "rename_class", id: this.place, name: target.value });
+        this.typing = false;
+      },
+      onkeydown: ({ key, target, isComposing }) => {
+        if (isComposing) return;
+        if (key === "Escape") [target.value, this.typing] = [this.look.name, false];
+        if (key === "Enter" || key === "Escape") this.addButton.focus();
+      },
+      onkeypress: (event) => event.key === "Enter" && event.preventDefault(),
+    });
+  }
+
+  update(look) {
+    const isFirst = !this.look;
+    this.look = look;
+    const { name, colour, pictures } = look;
+    const generated = pictures.filter((picture) => picture.generated).length;
+    set(this.root, { style: `--class: ${colour}`, "aria-label": name });
+    this.mark.replaceChildren(mark(look));
+    this.count.textContent = pictures.length.toLocaleString("en");
+    set(this.count, { "data-generated": generated ? (generated < pictures.length ? `, ${generated} generated` : " generated") : null });
+    set(this.removeButton, labelled(`Remove ${name}`));
+    set(this.addButton, labelled(`Add drawing to ${name}`));
+    set(this.uploadButton, labelled(`Upload to ${name}`));
+
+    const known = this.tiles;
+    this.tiles = new Map(pictures.map((picture) => [picture.id, this.tile(picture, known.get(picture.id))]));
+    arrange(this.pictures, [...this.tiles.values()]);
+    const arrival = isFirst ? null : pictures.findLast(({ id }) => !known.has(id));
+    if (arrival) this.pictures.scrollTop = this.tiles.get(arrival.id).offsetTop;
+  }
+
+  showName(longest) {
+    if (this.place === null || this.typing) return;
+    set(this.name, { maxlength: longest, title: `${this.look.name} (click to rename)` });
+    if (this.name.value !== this.look.name) this.name.value = this.look.name;
+  }
+
+  tile(picture, existing) {
+    if (existing?.querySelector("img").getAttribute("src") === picture.url) return existing;
+    const label = picture.generated ? `${picture.name} (generated)` : picture.name;
+    return html("button", {
+      type: "button",
+      class: "tile",
+      draggable: "true",
+      title: `${label}: move or delete`,
+      "aria-haspopup": "dialog",
+      onclick: ({ currentTarget }) => this.shelf.menu.open(picture, label, this, currentTarget),
+      ondragstart: ({ dataTransfer }) => dataTransfer.setData(DRAGGED, picture.id),
+    }, thumbnail(picture, label));
+  }
+}
+
+// Like replaceChildren, but what stays is not touched, and so keeps its focus and scrolling.
+export function arrange(parent, children) {
+  const wanted = new Set(children);
+  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
+  let next = parent.firstElementChild;
+  for (const child of children) {
+    if (child === next) next = next.nextElementSibling;
+    else parent.insertBefore(child, next);
+  }
+}

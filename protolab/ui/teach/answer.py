@@ -1,0 +1,66 @@
+"""The answer: a bar for each class, the picture as the encoder sees it, and its neighbours."""
+
+import base64
+import io
+from dataclasses import asdict
+from functools import lru_cache
+from typing import Any
+
+from protolab.encoders.preprocessing import Preprocessing
+from protolab.ui.components import web_component
+from protolab.ui.teach.wording import headline, missing_examples, percent
+from protolab.ui.theme import class_look
+from protolab.ui.thumbnails import thumbnail_url
+from protolab.workspace.cards import Card
+from protolab.workspace.model import NEIGHBOURS, Answer, Guess, ProjectModel
+from protolab.workspace.project import TaughtClass
+
+MOST_BARS = 5
+
+_mount = web_component("teach/answer")
+
+
+def answer_panel(model: ProjectModel, answer: Answer | None, problem: str, height: str) -> None:
+    """`problem` says why the pad's picture has no answer, if that is so."""
+    prepare = model.encoder.prepare
+    guesses = {guess.taught.id: guess for guess in answer.guesses} if answer else {}
+    # A few classes keep their order, so that the bars only grow and shrink.
+    shown = list(model.project.classes)
+    if len(shown) > MOST_BARS:
+        shown = ([guess.taught for guess in guesses.values()] or shown)[:MOST_BARS]
+    data = {
+        "height": height,
+        "kind": prepare.kind,
+        "headline": headline(model, answer),
+        "winner": next(iter(guesses), None),
+        "bars": [_bar(taught, guesses.get(taught.id)) for taught in shown],
+        "hidden": len(model.project.classes) - len(shown),
+        "note": problem or missing_examples(model.project),
+        "seen": answer and _as_seen(answer.card, prepare),
+        "size": prepare.size,
+        "places": NEIGHBOURS,
+        "neighbours": [
+            _look(near.taught)
+            | {"url": thumbnail_url(near.example.card, prepare.kind), "distance": near.distance}
+            for near in (answer.neighbours if answer else ())
+        ],
+    }
+    _mount(key="teach_answer", data=data)
+
+
+def _look(taught: TaughtClass) -> dict[str, Any]:
+    return asdict(class_look(taught.name, taught.slot)) | {"id": taught.id}
+
+
+def _bar(taught: TaughtClass, guess: Guess | None) -> dict[str, Any]:
+    if guess is None:
+        return _look(taught) | {"probability": 0, "text": "" if taught.examples else "no examples"}
+    return _look(taught) | {"probability": guess.probability, "text": percent(guess.probability)}
+
+
+@lru_cache(maxsize=64)
+def _as_seen(card: Card, prepare: Preprocessing) -> str:
+    """Small enough to travel with the answer, and so to appear with it."""
+    file = io.BytesIO()
+    prepare.preview(card.load()).save(file, "PNG")
+    return f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"

@@ -1,0 +1,88 @@
+"""The sentences on the Teach page, computed from what it shows. All are plain text."""
+
+from collections.abc import Sequence
+
+from protolab.errors import counted
+from protolab.workspace.model import Answer, ProjectModel
+from protolab.workspace.project import Project, TaughtClass
+
+SURE = 0.7  # below this probability, the answer is worded as a guess
+NAMES_LISTED = 3
+LONGEST_HINT = 48
+LONGEST_IN_SENTENCE = 24
+
+
+def percent(probability: float) -> str:
+    """Never rounds to certainty."""
+    if probability > 0.99:
+        return ">99%"
+    return "<1%" if probability < 0.01 else f"{probability:.0%}"
+
+
+def pad_hint(project: Project) -> str:
+    names = [taught.name for taught in project.classes if taught.examples]
+    if len(names) < 2 or len(names) < len(project.classes):
+        return "Draw here,\nthen add it to a class below"
+    choices = _listed(names, "or")
+    return f"Draw here:\n{choices}" if len(choices) <= LONGEST_HINT else "Draw here"
+
+
+def headline(model: ProjectModel, answer: Answer | None) -> str:
+    if model.classifier is None:
+        return "Teach me first"
+    if answer is None:
+        return "What will it be?"
+    best = answer.guesses[0]
+    return f"{'Looks like' if best.probability >= SURE else 'Maybe'} {best.taught.name}"
+
+
+def missing_examples(project: Project) -> str:
+    """Which classes can't be the answer, and why; nothing when all is well."""
+    filled = [taught for taught in project.classes if taught.examples]
+    empty = [taught for taught in project.classes if not taught.examples]
+    lack = f"{_named(empty)} {'has' if len(empty) == 1 else 'have'} 0 examples" if empty else ""
+    if len(filled) >= 2:
+        return lack and f"{lack}, and can’t be the answer yet."
+    need = "An answer takes 2 classes with examples."
+    if not filled:
+        return f"{lack or 'There are 0 classes'}. {need}"
+    only = f"{_named(filled)} has {counted(len(filled[0].examples), 'example')}"
+    return f"{only}, but {lack or 'it is the only class'}. {need}"
+
+
+def map_sentence(
+    model: ProjectModel, answer: Answer | None, nearest_on_map: TaughtClass | None
+) -> str:
+    if model.classifier is None:
+        return "Each example you add lands here. Pictures that look alike lie close together."
+    if answer is None:
+        pool = model.project.pool
+        pulled = f", pulled by {counted(len(pool), 'unlabeled picture')}" if pool else ""
+        return (
+            f"Each of the {len(model.classes)} rings is a prototype: the average of a class’s "
+            f"examples{pulled}. The nearest one gives the answer."
+        )
+    best, second = answer.guesses[:2]
+    nearest = f"{_named([best.taught])} (distance {best.distance:.2f})"
+    if nearest_on_map and nearest_on_map.id != best.taught.id:
+        return (
+            f"The nearest prototype is {nearest}, though on this flat map "
+            f"{_named([nearest_on_map])} looks nearer."
+        )
+    runner_up = f"{_named([second.taught])} ({second.distance:.2f})"
+    return f"The nearest prototype is {nearest}; the next is {runner_up}."
+
+
+def _named(classes: Sequence[TaughtClass]) -> str:
+    names = [f"“{_short(taught.name)}”" for taught in classes[:NAMES_LISTED]]
+    if rest := len(classes) - len(names):
+        names.append(f"{rest} more")
+    return _listed(names, "and")
+
+
+def _short(name: str) -> str:
+    return name if len(name) <= LONGEST_IN_SENTENCE else f"{name[: LONGEST_IN_SENTENCE - 1]}…"
+
+
+def _listed(words: Sequence[str], last_link: str) -> str:
+    return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} {last_link} {words[-1]}"
