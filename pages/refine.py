@@ -2,30 +2,26 @@
 
 import streamlit as st
 
-from protolab.ui.map import Panel, picture_map
-from protolab.ui.refine import controls
-from protolab.ui.refine.drawing import dots, frames
+from protolab.ui.refine.compare import show_compare
+from protolab.ui.refine.inspect import show_inspect
 from protolab.ui.refine.stage import set_stage
-from protolab.ui.refine.state import choose
-from protolab.ui.refine.story import moments
+from protolab.ui.refine.state import control
+from protolab.ui.refine.watch import show_watch
 
-stage = set_stage()
-side, main = st.columns([270, 950], gap="medium")
+VIEWS = {"Watch": show_watch, "Inspect": show_inspect, "Compare": show_compare}
+
+side, main = st.columns([275, 950], gap="small")
 with side:
-    controls.scene_picker(stage)
-    controls.method_picker(stage)
-    controls.pool_sliders(stage)
-    controls.reveal_switch()
-    controls.more_settings(stage)
-with main:
-    picture_map(
-        "refine_map",
-        stage.looks,
-        dots(stage),
-        [Panel(frames(stage, stage.outcome))],
-        note=stage.layout.note,
-        height="calc(100vh - 84px)",
-        moments=moments(stage.outcome),
-        selected=stage.choices.selected,
-        on_select=lambda id: choose(selected=id),
+    control(
+        st.segmented_control,
+        "View",
+        "view",
+        options=VIEWS,
+        required=True,
+        label_visibility="collapsed",
+        width="stretch",
     )
+    panel = st.container(key="controls", gap="xsmall")
+with panel:
+    stage = set_stage()
+VIEWS[stage.choices.view](stage, panel, main)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import torch
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from protolab.data.cache import prepared
 from protolab.data.dataset import Dataset
@@ -70,13 +70,24 @@ def score_episodes(
     for block in draw_episodes(labels, shape, episodes, seed):
         for start in range(0, len(block), batch_size):
             batch = block[start : start + batch_size]
-            support, pool, queries = batch.look_up(vectors)
-            for each, accuracy in accuracies.items():
-                trace = learner(support, batch.one_hot(dtype), pool, each)
-                right = trace.distances(queries).argmin(dim=-1) == batch.query_labels
-                accuracy[done : done + len(batch)] = right.double().mean(dim=-1).numpy()
+            for each, scored in score_batch(vectors, batch, settings, learner).items():
+                accuracies[each][done : done + len(batch)] = scored
             done += len(batch)
     return Scores(accuracies)
+
+
+@torch.inference_mode()
+def score_batch(
+    vectors: torch.Tensor, batch: Episodes, settings: Sequence[Settings], learner: Learner
+) -> dict[Settings, NDArray[np.float64]]:
+    """Each episode's accuracy under each of `settings`."""
+    support, pool, queries = batch.look_up(vectors)
+    accuracies = {}
+    for each in settings:
+        trace = learner(support, batch.one_hot(vectors.dtype), pool, each)
+        right = trace.distances(queries).argmin(dim=-1) == batch.query_labels
+        accuracies[each] = right.double().mean(dim=-1).cpu().numpy()
+    return accuracies
 
 
 def draw_episodes(

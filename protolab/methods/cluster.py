@@ -15,6 +15,7 @@ class DistractorCluster(Method):
 
     title = "Distractor cluster"
     summary = "One extra, wide cluster in the middle catches what fits no class."
+    mask_equation = "σ(classes’ score − junk’s score) = σ({any_class:.2f} − {distractor:.2f})"
 
     def __init__(self) -> None:
         super().__init__()
@@ -34,5 +35,5 @@ class DistractorCluster(Method):
         distractor = -to_centre / (pool.temperature * radius**2) - radius.log() + offset
         any_class = (-pool.distances / pool.temperature).logsumexp(dim=-1, keepdim=True)
         masks = (any_class - distractor).sigmoid().expand_as(pool.distances)
-        details = {"radius": radius, "offset": offset, "to_centre": to_centre}
+        details = {"radius": radius, "any_class": any_class, "distractor": distractor}
         return Step(pool.distances, pool.soft_assignments(), masks, details)

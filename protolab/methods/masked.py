@@ -10,6 +10,17 @@ STATISTICS = ("min", "max", "variance", "skew", "kurtosis")
 MAX_BETA, MAX_GAMMA = 2.0, 30.0
 
 
+def normalize_distances(distances: Tensor) -> Tensor:
+    """d̃: each distance over its class's mean distance to the pool. (..., M, N) both."""
+    mean = distances.mean(dim=-2, keepdim=True)
+    return distances / torch.where(mean > 0, mean, 1)
+
+
+def soft_threshold(normalized: Tensor, beta: Tensor, gamma: Tensor) -> Tensor:
+    """The mask: normalized (..., M, N), beta and gamma (..., N) -> (..., M, N)."""
+    return (-gamma[..., None, :] * (normalized - beta[..., None, :])).sigmoid()
+
+
 def pool_statistics(normalized: Tensor) -> Tensor:
     """The five `STATISTICS` of each class's distances: (..., M, N) -> (..., N, 5)."""
     variance, mean = torch.var_mean(normalized, dim=-2, correction=0, keepdim=True)
@@ -24,6 +35,7 @@ class MaskedSoftKMeans(Method):
 
     title = "Masked soft k-means"
     summary = "Each class masks out the pictures that are far from it, compared with the rest."
+    mask_equation = "σ(−γ (d̃ − β)) = σ(−{gamma:.1f} × ({normalized:.3f} − {beta:.3f}))"
 
     def __init__(self) -> None:
         super().__init__()
@@ -34,14 +46,14 @@ class MaskedSoftKMeans(Method):
         self.network = nn.Sequential(hidden, nn.Tanh(), output)
 
     def forward(self, pool: Pool) -> Step:
-        mean = pool.distances.mean(dim=-2, keepdim=True)
-        normalized = pool.distances / torch.where(mean > 0, mean, 1)
+        normalized = normalize_distances(pool.distances)
         statistics = pool_statistics(normalized.detach())
         if pool.settings.mask is None:
-            thresholds = self.network(statistics).sigmoid() * mean.new_tensor([MAX_BETA, MAX_GAMMA])
+            ranges = statistics.new_tensor([MAX_BETA, MAX_GAMMA])
+            thresholds = self.network(statistics).sigmoid() * ranges
         else:
             thresholds = statistics.new_tensor(pool.settings.mask).expand(*pool.counts.shape, 2)
         beta, gamma = thresholds.unbind(dim=-1)
-        masks = (-gamma[..., None, :] * (normalized - beta[..., None, :])).sigmoid()
+        masks = soft_threshold(normalized, beta, gamma)
         details = {"normalized": normalized, "statistics": statistics, "beta": beta, "gamma": gamma}
         return Step(pool.distances, pool.soft_assignments(), masks, details)

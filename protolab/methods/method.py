@@ -53,6 +53,8 @@ class Method(nn.Module):
 
     title: ClassVar[str]
     summary: ClassVar[str]  # one plain sentence, shown in the app
+    # How the inspector writes m for one point and class. Fields name entries of `Step.details`.
+    mask_equation: ClassVar[str] = "no mask"
 
     def forward(self, pool: Pool) -> Step:
         raise NotImplementedError

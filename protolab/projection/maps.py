@@ -61,6 +61,18 @@ def fit_pca(vectors: ArrayLike) -> Plane:
     return _framed("PCA", _widest_directions(points), points)
 
 
+def fit_prototype_plane(prototypes: ArrayLike, vectors: ArrayLike) -> Plane:
+    """The plane through up to three prototypes, or closest to more, framed around `vectors`.
+
+    Two prototypes fix only a line; the second axis is then where the rest varies most.
+    """
+    points = np.asarray(vectors, dtype=float)
+    axes = _widest_directions(np.asarray(prototypes, dtype=float))
+    if not axes[:, 1].any():
+        axes[:, 1] = _widest_directions(points - points @ axes @ axes.T)[:, 0]
+    return _framed("Prototype plane", axes, points)
+
+
 def fit_umap(vectors: ArrayLike) -> Projection:
     """UMAP, or PCA where there are too few different points. Waits for the worker."""
     points = np.unique(np.asarray(vectors, dtype=float), axis=0)

@@ -54,6 +54,14 @@ class Outcome:
         """(M,)."""
         return np.array([member.truth == JUNK for member in self.scene.pool], dtype=bool)
 
+    @property
+    def distance_name(self) -> str:
+        return self.settings.distance or self.encoder.spec.distance
+
+    def nearest(self, step: int) -> NDArray[np.intp]:
+        """The class of each member's nearest prototype."""
+        return self.trace.distances(torch.from_numpy(self.vectors), step).argmin(dim=-1).numpy()
+
     def fixed(self, step: int) -> NDArray[np.bool_]:
         return self.right[step] & ~self.right[0]
 

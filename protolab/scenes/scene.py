@@ -1,6 +1,6 @@
 """One dealt episode, and the changes that a "what if" makes to it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -61,6 +61,12 @@ class Scene:
             other = next(index for index, each in enumerate(support) if each.label == label)
             support[other] = replace(support[other], label=member.label)
         return replace(self, support=tuple(support), pool=_without(self.pool, id))
+
+
+@dataclass(frozen=True)
+class Edit:
+    description: str
+    apply: Callable[[Scene], Scene]
 
 
 def _without(members: Sequence[Member], id: str) -> tuple[Member, ...]:

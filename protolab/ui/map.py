@@ -40,6 +40,7 @@ class Frame:
     marks: Mapping[str, Sequence[Mark]] = field(default_factory=dict)
     regions: Sequence[ArrayLike] = ()  # a polygon for each class
     score: str = ""
+    remark: str = ""  # follows the projection's name
 
 
 @dataclass(frozen=True)
@@ -109,6 +110,7 @@ def _frame(frame: Frame) -> dict[str, Any]:
         "marks": dict(frame.marks),
         "regions": [_places(region) for region in frame.regions],
         "score": frame.score,
+        "remark": frame.remark,
     }
 
 

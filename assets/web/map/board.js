@@ -4,6 +4,7 @@ import { component, html } from "../dom.js";
 import { blend } from "./glyphs.js";
 import { hoverCard, legendEntries } from "./legend.js";
 import { Panel } from "./panel.js";
+import { savePng, saveSvg } from "./save.js";
 import { Timeline } from "./timeline.js";
 
 const GLIDE_MS = 700;
@@ -20,7 +21,8 @@ class Board {
     this.card = html("div", { class: "map-card", hidden: true });
     this.tools = html("div", { class: "map-tools" },
       tool("Zoom in", "+", () => this.zoomBy(1.5)), tool("Zoom out", "−", () => this.zoomBy(1 / 1.5)),
-      tool("Show the whole map", "⌂", () => this.resetZoom()));
+      tool("Show the whole map", "⌂", () => this.resetZoom()),
+      tool("Save as PNG", "PNG", () => savePng(this)), tool("Save as SVG", "SVG", () => saveSvg(this)));
     this.node = html("div", { class: "map" },
       html("div", { class: "map-stage" }, this.grid, this.tools, this.card),
       html("div", { class: "map-foot" }, this.legend, this.note));
@@ -41,7 +43,6 @@ class Board {
     this.node.style.height = data.height;
     this.grid.dataset.panels = data.panels.length;
     this.legend.replaceChildren(...legendEntries(data));
-    this.note.textContent = data.note;
     this.card.hidden = true;
     this.loadTimeline(data.moments);
     for (const panel of this.panels.splice(data.panels.length)) (panel.plot.destroy(), panel.node.remove());
@@ -86,6 +87,8 @@ class Board {
       this.arrival < 1 ? blend(this.origins.get(id) ?? place, place, this.arrival) : place);
     this.places = new Map(dots.map(({ id }, i) => [id, places[i]]));
     for (const panel of this.panels) panel.draw(this.timeline?.time ?? Infinity, places, this.arrival);
+    const note = [this.data.note, this.panels[0].shown?.remark].filter(Boolean).join(" · ");
+    if (this.note.textContent !== note) this.note.textContent = note;
   }
 
   resize() {

@@ -1,17 +1,25 @@
 """The controls that Refine's views share."""
 
+from functools import partial
+
 import streamlit as st
 
 from protolab.encoders import SHIPPED
 from protolab.methods.method import method_class
 from protolab.methods.settings import DISTANCES, METHODS
 from protolab.scenes.deal import most_distractors, most_examples, most_unlabeled
+from protolab.scenes.exports import python_script, script_with_pictures, trace_csv
 from protolab.scenes.stock import CLASSES, JUNK_KINDS
 from protolab.ui.layout import PROJECTIONS
-from protolab.ui.refine.stage import OWN, Stage, sources
+from protolab.ui.refine import overrides, what_if
+from protolab.ui.refine.stage import OWN, PLANE, Stage, sources
 from protolab.ui.refine.state import choose, control
 
 MOST_STEPS = 10
+PLANE_HELP = (
+    "The plane through the prototypes shows decision regions where they are exact: "
+    "with up to three classes and the Euclidean distance, after the last step."
+)
 
 
 def method_title(name: str) -> str:
@@ -36,9 +44,8 @@ def scene_picker(stage: Stage) -> None:
         )
 
 
-def method_picker(stage: Stage) -> None:
+def method_picker() -> None:
     control(st.selectbox, "Method", "method", options=METHODS, format_func=method_title)
-    st.caption(method_class(stage.choices.settings.method).summary)
 
 
 def pool_sliders(stage: Stage) -> None:
@@ -60,11 +67,41 @@ def junk_kind_picker() -> None:
     control(st.segmented_control, "Kind of junk", "junk", **options)  # type: ignore[arg-type]
 
 
-def reveal_switch() -> None:
+def footer(stage: Stage) -> None:
     control(st.toggle, "Reveal the distractors", "reveal")
+    with st.container(horizontal=True, gap="xsmall", wrap=False):
+        _more_settings(stage)
+        _exports(stage)
+    what_if.undo_button(stage)
+    if stage.choices.view != "Inspect":
+        overrides.reset_button(stage)
 
 
-def more_settings(stage: Stage) -> None:
+def _exports(stage: Stage) -> None:
+    menu = st.popover(
+        "Export",
+        icon=":material/download:",
+        width="stretch",
+        key="refine_export",
+        on_change="rerun",
+    )
+    if not menu.open:
+        return
+    outcome, encoder = stage.outcome, stage.choices.encoder
+    with menu, st.container(width=640):
+        with st.container(horizontal=True):
+            script = partial(script_with_pictures, outcome, encoder)
+            st.download_button(
+                "Script and pictures", script, "protolab-scene.zip", "application/zip"
+            )
+            st.download_button(
+                "Trace as CSV", partial(trace_csv, outcome), "protolab-trace.csv", "text/csv"
+            )
+        st.caption("Show as Python. To save the map as PNG or SVG, use the buttons in its corner.")
+        st.code(python_script(outcome, encoder), height=380, wrap_lines=True)
+
+
+def _more_settings(stage: Stage) -> None:
     with st.popover("More", icon=":material/tune:", width="stretch"):
         scene, model = st.columns(2, gap="medium", width=560)
         with scene:
@@ -75,7 +112,8 @@ def more_settings(stage: Stage) -> None:
             else:
                 count_slider("Classes (way)", "way", len(stage.looks), 2, CLASSES)
                 st.button("Other classes", on_click=lambda: choose(cast=stage.choices.cast + 1))
-            junk_kind_picker()
+            if stage.choices.view != "Compare":
+                junk_kind_picker()
         with model:
             count_slider("Steps", "steps", stage.choices.settings.steps, 1, MOST_STEPS)
             control(st.selectbox, "Encoder", "encoder", options=SHIPPED, format_func=str.capitalize)
@@ -88,4 +126,17 @@ def more_settings(stage: Stage) -> None:
                 options=DISTANCES,
                 format_func=str.capitalize,
             )
-            control(st.segmented_control, "Map", "projection", options=PROJECTIONS, required=True)
+            control(
+                st.segmented_control,
+                "Map",
+                "projection",
+                options=(*PROJECTIONS, PLANE),
+                required=True,
+                help=PLANE_HELP,
+            )
+            control(
+                st.toggle,
+                "Mark where the map misleads",
+                "misplaced",
+                help="There, the nearest prototype on the map is not the true nearest.",
+            )

@@ -8,6 +8,7 @@ import streamlit as st
 
 from protolab.methods.settings import Settings
 from protolab.scenes.deal import Deal
+from protolab.scenes.scene import Edit
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,13 @@ class Choices:
     encoder: str = "drawings"
     projection: str = "UMAP"
     reveal: bool = False
+    misplaced: bool = False
     selected: str | None = None
+    view: str = "Watch"
+    lens: str = "Map"  # Inspect's main picture
+    step: int = 1  # the step that Inspect shows
+    rivals: tuple[str, ...] = ("soft", "masked")  # the methods that Compare shows
+    edits: tuple[Edit, ...] = ()
 
 
 def choices() -> Choices:
@@ -38,10 +45,18 @@ def choose(**changes: Any) -> None:
     def changed(part: Any) -> Any:
         return replace(part, **{f.name: changes[f.name] for f in fields(part) if f.name in changes})
 
+    if changes.keys() & {"source", "cast", "seed", "way", "shot"}:  # other pictures in other roles
+        changes = {"edits": ()} | changes
+    if changes.keys() & {"encoder", "distance"}:  # another scale
+        changes = {"temperature": None} | changes
     now = changed(choices())
     st.session_state["refine"] = replace(
         now, deal=changed(now.deal), settings=changed(now.settings)
     )
+
+
+def select(id: str | None) -> None:
+    choose(selected=id)
 
 
 def control(

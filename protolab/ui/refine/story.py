@@ -1,5 +1,7 @@
 """The sentences under the map, each computed from what is on screen."""
 
+from collections.abc import Callable, Sequence
+
 from protolab.errors import counted
 from protolab.scenes.outcome import Outcome
 from protolab.ui.map import Moment
@@ -17,6 +19,31 @@ def moments(outcome: Outcome) -> list[Moment]:
         moving = f"Step {step}, move. {_moving(outcome, step)}"
         told.append(Moment("move", moving, accuracy(outcome, step)))
     return told
+
+
+def compared_moments(outcomes: Sequence[Outcome]) -> list[Moment]:
+    """The same moments for several methods, each with one figure a method."""
+
+    def each(figure: Callable[[Outcome], str]) -> str:
+        return ", ".join(f"{outcome.settings.method} {figure(outcome)}" for outcome in outcomes)
+
+    def told_at(step: int) -> list[Moment]:
+        junk = outcomes[0].is_junk
+        watched, who = (junk, "distractors") if junk.any() else (~junk, "unlabeled pictures")
+        kept = each(lambda o: f"{1 - o.trace.steps[step - 1].rejected.numpy()[watched].mean():.0%}")
+        moving = "Junk in the prototypes: " + each(
+            lambda o: f"{o.junk_in_prototypes(step).mean():.0%}"
+        )
+        if outcomes[0].scene.queries:
+            scores = each(lambda o: accuracy(o, step))
+            moving += f". Accuracy, from {accuracy(outcomes[0], 0)}: {scores}"
+        return [
+            Moment("assign", f"Step {step}, assign. The weight that {who} keep: {kept}."),
+            Moment("move", f"Step {step}, move. {moving}."),
+        ]
+
+    steps = range(1, len(outcomes[0].trace.prototypes))
+    return [Moment("start", _opening(outcomes[0])), *(m for step in steps for m in told_at(step))]
 
 
 def _opening(outcome: Outcome) -> str:
@@ -37,6 +64,8 @@ def _assigning(outcome: Outcome, step: int) -> str:
         return "Every unlabeled picture is ignored."
     text = "Unlabeled pictures take the colour of the prototypes that they are near."
     junk = outcome.is_junk
+    if (share := outcome.trace.steps[step - 1].details.get("junk_share")) is not None:
+        text = f"The method estimates that {share.item():.0%} of the pool is junk."
     if kept.min() > 0.999:
         return text + (" Distractors join in too, at full weight." if junk.any() else "")
     text += " Doubtful ones fade:"
