@@ -90,7 +90,7 @@ def fit_umap(vectors: ArrayLike) -> Projection:
 
 def _loosened(places: Points) -> Points:
     """Nudge crowded points apart until each has room for most of its picture."""
-    gap = min(0.3, 0.72 * np.sqrt(4 * HALF_SIZE.prod() / len(places)))
+    gap = min(0.4, 0.85 * np.sqrt(4 * HALF_SIZE.prod() / len(places)))
     for _ in range(100):
         first, second = KDTree(places).query_pairs(gap, output_type="ndarray").T
         apart = places[first] - places[second]

@@ -55,9 +55,8 @@ export class Panel {
     const { data, theme } = this.board;
     this.size = [this.node.clientWidth, this.node.clientHeight];
     if (!this.size[0]) return;
-    const roomEach = Math.sqrt((this.size[0] * this.size[1]) / (data.dots.length + 1));
-    const unit = Math.round(Math.max(14, Math.min(roomEach * 0.56, this.size[1] / 11, 44)));
-    this.fit = Math.min((this.size[0] - 2.4 * unit) / FRAME[0], (this.size[1] - 2.8 * unit - 24) / FRAME[1]);
+    this.fit = Math.min((this.size[0] - 60) / FRAME[0], (this.size[1] - 80) / FRAME[1]);
+    const unit = Math.round(Math.max(15, Math.min(8 + (this.fit * 1.2) / Math.sqrt(data.dots.length), 42)));
     const kept = this.tiles;
     this.tiles = new Map(data.dots.map((dot) => {
       const kind = `${dot.role} ${dot.thumbnail} ${unit}`;

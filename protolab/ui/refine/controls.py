@@ -59,12 +59,12 @@ def pool_sliders(stage: Stage) -> None:
 
 def count_slider(label: str, name: str, count: int, least: int, most: int) -> None:
     limits = {"min_value": least, "max_value": max(most, least + 1), "disabled": most <= least}
-    control(st.slider, label, name, shown=count, **limits)  # type: ignore[arg-type]
+    control(st.slider, label, name, shown=count, **limits)
 
 
 def junk_kind_picker() -> None:
     options = {"options": JUNK_KINDS, "format_func": str.capitalize, "required": True}
-    control(st.segmented_control, "Kind of junk", "junk", **options)  # type: ignore[arg-type]
+    control(st.segmented_control, "Kind of junk", "junk", **options)
 
 
 def footer(stage: Stage) -> None:

@@ -9,6 +9,7 @@ import streamlit as st
 from protolab.methods.settings import Settings
 from protolab.scenes.deal import Deal
 from protolab.scenes.scene import Edit
+from protolab.ui.widgets import tied
 
 
 @dataclass(frozen=True)
@@ -59,22 +60,8 @@ def select(id: str | None) -> None:
     choose(selected=id)
 
 
-def control(
-    widget: Callable[..., Any],
-    label: str,
-    name: str,
-    *,
-    shown: Any = None,
-    on_change: Callable[[Any], None] | None = None,
-    **options: Any,
-) -> None:
-    """A widget tied to one choice, which outlives the widget as views and pages come and go.
-
-    It shows `shown` if given, and reports to `on_change` instead of setting the choice.
-    """
-    key = f"refine_{name}"
-    value = chosen(name) if shown is None else shown
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    report = on_change or (lambda new: choose(**{name: new}))
-    widget(label, key=key, on_change=lambda: report(st.session_state[key]), **options)
+def control(widget: Callable[..., Any], label: str, name: str, **options: Any) -> None:
+    """A widget tied to one choice. The options `shown` and `on_change` replace either direction."""
+    shown = options.pop("shown") if "shown" in options else chosen(name)
+    on_change = options.pop("on_change", lambda new: choose(**{name: new}))
+    tied(widget, label, f"refine_{name}", shown, on_change, **options)
