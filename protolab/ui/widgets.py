@@ -1,4 +1,4 @@
-"""Widgets whose value lives outside them."""
+"""Widgets whose value lives elsewhere, and so outlasts them as views and pages come and go."""
 
 from collections.abc import Callable
 from typing import Any
@@ -10,11 +10,21 @@ def tied(
     widget: Callable[..., Any],
     label: str,
     key: str,
-    value: Any,
-    report: Callable[[Any], None],
+    shown: Any,
+    on_change: Callable[[Any], None],
     **options: Any,
 ) -> None:
-    """A widget that shows `value`, and hands what the visitor picks to `report`."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    widget(label, key=key, on_change=lambda: report(st.session_state[key]), **options)
+    """Draw a Streamlit `widget` that shows `shown` and hands each new value to `on_change`."""
+
+    def report() -> None:
+        st.session_state["widget_in_hand"] = key
+        on_change(st.session_state[key])
+
+    # A widget that has moved, or waits in a closed popover, only learns a value that is sent
+    # again. The one in the user's hand is left alone, or it would jump back in mid-drag.
+    in_hand = st.session_state.get("widget_in_hand") == key
+    if in_hand:
+        del st.session_state["widget_in_hand"]
+    if not in_hand or st.session_state.get(key) != shown:
+        st.session_state[key] = shown
+    widget(label, key=key, on_change=report, **options)
