@@ -14,12 +14,12 @@ def nearest_regions(prototypes: Points) -> list[Points]:
     for own in prototypes:
         corners = _EVERYWHERE
         for other in prototypes:
-            corners = _clipped(corners, (corners - (own + other) / 2) @ (own - other))
+            corners = clipped(corners, (corners - (own + other) / 2) @ (own - other))
         regions.append(corners)
     return regions
 
 
-def _clipped(corners: Points, heights: Points) -> Points:
+def clipped(corners: Points, heights: Points) -> Points:
     """The part of a convex polygon where the linear `heights` are not negative."""
     kept = []
     for here, there in zip(range(len(corners)), np.roll(range(len(corners)), -1), strict=True):
@@ -28,4 +28,4 @@ def _clipped(corners: Points, heights: Points) -> Points:
         if heights[here] * heights[there] < 0:
             part = heights[here] / (heights[here] - heights[there])
             kept.append(corners[here] + part * (corners[there] - corners[here]))
-    return np.array(kept).reshape(-1, 2)
+    return np.array(kept).reshape(-1, corners.shape[1])

@@ -31,12 +31,13 @@ function download(blob, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-export async function saveSvg(board) {
-  download(await snapshot(board), "protolab-map.svg");
+// `draw` turns the board into an SVG file.
+export async function saveSvg(board, draw = snapshot) {
+  download(await draw(board), "protolab-map.svg");
 }
 
-export async function savePng(board) {
-  const image = html("img", { src: URL.createObjectURL(await snapshot(board)) });
+export async function savePng(board, draw = snapshot) {
+  const image = html("img", { src: URL.createObjectURL(await draw(board)) });
   await image.decode();
   URL.revokeObjectURL(image.src);
   const canvas = html("canvas", { width: Math.round(image.width * PNG_SCALE), height: Math.round(image.height * PNG_SCALE) });
