@@ -18,6 +18,7 @@ def main() -> None:
     pages = [
         st.Page("pages/teach.py", title="Teach", icon=":material/draw:", default=True),
         st.Page("pages/refine.py", title="Refine", icon=":material/bubble_chart:"),
+        st.Page("pages/sandbox.py", title="Sandbox", icon=":material/scatter_plot:"),
     ]
     st.navigation(pages, position="top").run()
 

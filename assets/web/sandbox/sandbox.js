@@ -1,0 +1,93 @@
+// The Sandbox component: tools, the board, its key and a timeline. Python computes all it shows.
+
+import { button, labelled } from "../controls.js";
+import { component, html, set } from "../dom.js";
+import { savePng, saveSvg } from "../map/save.js";
+import { Timeline } from "../map/timeline.js";
+import { Editor } from "./editor.js";
+import { legendEntries, pointGlyph, swatch } from "./glyphs.js";
+import { Picture } from "./picture.js";
+
+// These outlast a visit to another page.
+const memory = { time: Infinity, tool: "Unlabeled" };
+
+class Sandbox {
+  constructor(parent) {
+    this.picture = new Picture();
+    this.editor = new Editor(this.picture, {
+      tool: () => this.tools[memory.tool],
+      send: (edit) => this.streamlit.setStateValue("edit", edit),
+      redraw: () => this.draw(),
+    });
+    this.timeline = new Timeline(memory, () => this.draw());
+    this.palette = html("div", { class: "sandbox-palette", role: "group", "aria-label": "What a click does" });
+    const undo = () => this.streamlit.setTriggerValue("undo", true);
+    const save = (name, saver) => button(null, name, { ...labelled(`Save as ${name}`), onclick: () => saver(this.picture, (p) => p.file()) });
+    this.undo = button("undo", "Undo", { onclick: undo });
+    this.legend = html("div", { class: "map-legend" });
+    this.note = html("span", { class: "map-note" });
+    this.node = html("div", { class: "map sandbox", onkeydown: (e) => (e.ctrlKey || e.metaKey) && e.key === "z" && undo() },
+      html("div", { class: "sandbox-tools" }, this.palette,
+        html("div", {}, this.undo, button(null, "Clear", { onclick: () => this.editor.clear() }), save("PNG", savePng), save("SVG", saveSvg))),
+      html("div", { class: "map-stage" }, this.picture.node),
+      html("div", { class: "map-foot" }, this.legend, this.note),
+      this.timeline.node);
+    parent.append(this.node);
+  }
+
+  update(data) {
+    const isNewScene = memory.scene !== `${data.scene}`;
+    const isNewStart = !isNewScene && memory.start !== data.start;
+    Object.assign(memory, { scene: `${data.scene}`, start: data.start });
+    if (!this.editor.receive(data, isNewScene)) return;
+    const style = getComputedStyle(this.node);
+    this.theme = { text: style.color, font: style.fontFamily, paper: style.getPropertyValue("--st-background-color") };
+    this.data = data;
+    this.showTools();
+    this.undo.disabled = !data.canUndo;
+    this.legend.replaceChildren(...legendEntries(data, this.theme));
+    this.picture.load(data, this.theme);
+    // A scene opens on its outcome, so that a drag shows its effect at once.
+    if (isNewScene) (this.timeline.stop(), (memory.time = Infinity));
+    const crowded = data.frames.length > 15;
+    this.timeline.load(data.frames.map((frame) => (crowded ? { ...frame, label: "" } : frame)));
+    this.timeline.node.classList.toggle("still", data.frames.length < 2);
+    if (isNewStart) (this.timeline.jump(0), this.timeline.toggle());
+    this.draw();
+  }
+
+  showTools() {
+    const { data, theme } = this;
+    this.tools = {
+      ...Object.fromEntries(data.looks.map(({ name }, label) => [name, { role: "example", label }])),
+      Unlabeled: { role: "unlabeled", label: null },
+      Distractor: { role: "distractor", label: null },
+      Erase: null,
+    };
+    if (!this.palette.children.length) {
+      this.palette.append(html("span", { class: "aside" }, "Click to add"), ...Object.entries(this.tools).map(([name, kind]) => {
+        const onclick = () => ((memory.tool = name), this.showTools());
+        const title = kind?.role === "example" && `An example of class ${name}`;
+        const tool = button(!kind && "ink_eraser", name, { "data-tool": name, title, onclick });
+        if (kind) tool.prepend(swatch(pointGlyph(kind, data.looks, theme)));
+        return tool;
+      }));
+    }
+    for (const tool of this.palette.querySelectorAll("button")) set(tool, { "aria-pressed": `${tool.dataset.tool === memory.tool}` });
+    this.node.dataset.tool = memory.tool;
+  }
+
+  draw() {
+    const { points, isWaiting } = this.editor;
+    this.picture.draw(this.timeline.time, points);
+    set(this.node, { "aria-busy": `${isWaiting}` });
+    const full = points.length >= this.data.mostPoints && `The board is full: ${points.length} points`;
+    this.note.textContent = full || this.data.note || "Drag any point";
+  }
+
+  destroy() {
+    this.timeline.stop();
+  }
+}
+
+export default component(Sandbox);

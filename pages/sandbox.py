@@ -1,0 +1,30 @@
+"""Sandbox: real points in a plane, so that nothing is projected."""
+
+import streamlit as st
+
+from protolab.errors import InputError
+from protolab.scenes.sandbox.frames import Film, Frame
+from protolab.ui.sandbox.canvas import show_canvas
+from protolab.ui.sandbox.controls import preset_picker
+from protolab.ui.sandbox.state import board, control
+from protolab.ui.sandbox.views import VIEWS
+
+side, main = st.columns([275, 950], gap="small")
+with side:
+    control(
+        st.segmented_control,
+        "View",
+        "view",
+        options=VIEWS,
+        required=True,
+        label_visibility="collapsed",
+        width="stretch",
+    )
+    with st.container(key="controls", gap="xsmall"):
+        preset_picker()
+        try:
+            film = VIEWS[board().view](board())
+        except InputError as too_few_points:
+            film = Film(slots=[], grounds=[], frames=[Frame("", str(too_few_points), 0)])
+with main:
+    show_canvas(board(), film)
