@@ -6,10 +6,10 @@ from protolab.data.pictures import PictureError
 from protolab.ui.encoders import shared_encoder
 from protolab.ui.pad import drawing_pad
 from protolab.ui.teach.answer import answer_panel
+from protolab.ui.teach.attempt import try_picture
 from protolab.ui.teach.overview import overview
 from protolab.ui.teach.shelf import class_shelf
 from protolab.ui.teach.wording import pad_hint
-from protolab.workspace.contents import pack
 from protolab.workspace.model import model_of
 
 PAD = "teach_pad"
@@ -22,14 +22,14 @@ pad_column, answer_column, map_column = st.columns([400, 290, 515])
 project = class_shelf(PAD, encoder)
 model = model_of(project, encoder)
 
-answer, problem = None, ""
+attempt, problem = None, ""
 with pad_column:
     try:
         if picture := drawing_pad(PAD, pad_hint(project), HEIGHT, uploads=True):
-            answer = model.answer(pack(picture).card)
+            attempt = try_picture(model, picture)
     except PictureError as error:
         problem = str(error)
 with answer_column:
-    answer_panel(model, answer, problem, HEIGHT)
+    answer_panel(model, attempt, problem, HEIGHT)
 with map_column, st.container(key="teach_overview"):
-    overview(model, answer, f"calc({HEIGHT} - 48px)")
+    overview(model, attempt, f"calc({HEIGHT} - 48px)")

@@ -13,6 +13,11 @@ export class Outbox {
 
   constructor() {
     addEventListener("beforeunload", (event) => this.waiting.length && event.preventDefault());
+    // Streamlit drops what is sent while the connection is down, and does not ask again.
+    const state = "data-test-connection-state";
+    const app = document.querySelector(`[${state}]`);
+    const resend = () => app.getAttribute(state) === "CONNECTED" && this.#deliverBatch();
+    new MutationObserver(resend).observe(app, { attributeFilter: [state] });
   }
 
   // The outbox outlives a component, so a visit to another page only pauses it.
@@ -32,13 +37,15 @@ export class Outbox {
     this.#send();
   }
 
-  async #send() {
-    const batch = this.#nextBatch();
-    const last = batch.at(-1)?.number ?? 0;
+  #send() {
+    const last = this.#nextBatch().at(-1)?.number;
     // Streamlit repeats the state on every rerun, so files that have arrived are taken out of it.
-    const needed = last ? last > this.#lastOut : this.#bytesOut > 0;
-    if (!needed || !this.deliver) return;
-    const turn = (this.#lastOut = last || this.lastNumber);
+    if (last ? last > this.#lastOut : this.#bytesOut > 0) this.#deliverBatch();
+  }
+
+  async #deliverBatch() {
+    const batch = this.#nextBatch();
+    const turn = (this.#lastOut = batch.at(-1)?.number ?? this.lastNumber);
     this.#bytesOut = batch.reduce((sum, entry) => sum + entry.bytes, 0);
     const requests = await Promise.all(
       batch.map(async (entry) => ({ ...(await (entry.request ??= entry.read())), number: entry.number })),

@@ -22,7 +22,7 @@ def drawing_pad(
 ) -> Sketch | PictureFile | None:
     """What is on the pad: None while it is blank. The page reruns at the end of each stroke.
 
-    `height`, a CSS length, includes the buttons. With `uploads`, a file can take the drawing's place.
+    `height` is a CSS length. With `uploads`, a file can take the drawing's place.
     A new `key` gives a fresh pad. Raises a PictureError if the browser sent something unusable.
     """
     settings = {

@@ -45,7 +45,7 @@ class Editor:
     def add_class(self, name: str | None = None) -> int:
         with self.change():
             if len(self._classes()) >= MOST_CLASSES:
-                raise InputError(f"A project holds at most {MOST_CLASSES} classes.")
+                raise InputError(f"A project holds at most {MOST_CLASSES:,} classes.")
             if name is None:
                 name = self._free_name(f"Class {number}" for number in count(1))
             return self._value(

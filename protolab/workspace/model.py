@@ -34,7 +34,6 @@ class Neighbour:
 class Answer:
     """Both lists are empty until two classes have examples."""
 
-    card: Card
     vector: NDArray[np.float32]
     guesses: tuple[Guess, ...] = ()  # the likeliest first
     neighbours: tuple[Neighbour, ...] = ()  # the nearest first
@@ -58,7 +57,7 @@ class ProjectModel:
     def answer(self, card: Card) -> Answer:
         vectors = embed_cards(self.encoder, [card])
         if self.classifier is None:
-            return Answer(card, vectors[0])
+            return Answer(vectors[0])
         trace, query = self.classifier.trace_, torch.from_numpy(vectors).double()
         probabilities = self.classifier.predict_proba(vectors)[0].tolist()
         guesses = map(Guess, self.classes, probabilities, trace.distances(query)[0].tolist())
@@ -68,7 +67,7 @@ class ProjectModel:
             for row in distances.argsort(kind="stable")[:NEIGHBOURS]
         )
         ranked = sorted(guesses, key=lambda guess: guess.distance)
-        return Answer(card, vectors[0], tuple(ranked), tuple(neighbours))
+        return Answer(vectors[0], tuple(ranked), tuple(neighbours))
 
 
 @lru_cache(maxsize=32)

@@ -33,7 +33,6 @@ class Project:
 
     id: int
     name: str
-    revision: int
     classes: tuple[TaughtClass, ...]
     pool: tuple[SavedPicture, ...]  # the unlabeled pictures
     last_removal: Removal | None  # what undo would bring back

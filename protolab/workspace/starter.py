@@ -5,7 +5,7 @@ from protolab.workspace.contents import pack
 from protolab.workspace.store import Workspace
 
 CLASSES = ("cat", "house", "fish")
-EXAMPLES_EACH = 3
+EXAMPLES_EACH = 4
 SLOPPINESS = 0.4
 
 

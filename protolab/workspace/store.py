@@ -57,6 +57,7 @@ class Workspace:
         return revision
 
     def _read_snapshot(self, project: int, revision: int) -> Project:
+        """`revision` is the key by which a snapshot is cached."""
         run, present = self._database.run, "WHERE project = ? AND removal IS NULL ORDER BY id"
         pictures = defaultdict(list)
         for picture, place, name, key, generated in run(
@@ -74,7 +75,7 @@ class Workspace:
         )
         name = self._database.value("SELECT name FROM projects WHERE id = ?", project)
         last_removal = Removal(*removals[0]) if removals else None
-        return Project(project, name, revision, classes, tuple(pictures[None]), last_removal)
+        return Project(project, name, classes, tuple(pictures[None]), last_removal)
 
     def _load(self, name: str, key: str) -> Picture:
         rows = self._database.run("SELECT format, data FROM contents WHERE key = ?", key)

@@ -20,9 +20,9 @@ class Answer {
   update(data) {
     this.root.style.height = data.height;
     matchTheme(this.root, data.kind);
-    this.root.classList.toggle("answered", data.winner !== null);
-    this.root.classList.toggle("crowded", data.bars.length + (data.note ? 1 : 0) > 4);
-    set(this.headline, { title: data.headline }).textContent = data.headline;
+    this.root.classList.toggle("crowded", data.bars.length + (data.note ? 2 : 0) > 4);
+    const [lead, name] = data.headline;
+    this.headline.replaceChildren(lead, html("bdi", { title: name }, name));
     this.note.textContent = data.note;
     this.more.textContent = data.hidden ? `and ${data.hidden} more` : "";
     this.drawBars(data);
@@ -58,9 +58,9 @@ class Answer {
     };
     const alt = "The picture as the encoder sees it";
     this.evidence.replaceChildren(
-      html("p", { class: "aside" }, "It sees"),
+      html("p", { class: "aside" }, "I see"),
       html("p", { class: "aside wide" }, "Nearest examples, by distance"),
-      slot(seen && html("img", { class: "seen", src: seen, alt, title: alt }), `${size} × ${size}`),
+      slot(seen && html("img", { class: "seen", src: seen, alt, title: alt }), seen && `${size} × ${size}`),
       ...Array.from({ length: places }, (_, index) => neighbour(neighbours[index])),
     );
   }

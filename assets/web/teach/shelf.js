@@ -44,9 +44,9 @@ class Shelf {
   }
 
   update(data) {
-    const isNew = String(data.version) !== this.version;
+    const isNew = data.version !== this.version;
     this.data = data;
-    this.version = String(data.version);
+    this.version = data.version;
     matchTheme(this.root, data.kind);
     outbox.receive(data.receipt);
     const added = isNew ? this.drawTrays() : [];

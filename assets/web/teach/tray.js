@@ -28,7 +28,7 @@ export class Tray {
     });
     this.uploadButton = button("upload", "Upload", { class: "control upload", onclick: () => picker.click() });
     const whenEmpty = isPool
-      ? "Pictures with no label. They pull each prototype toward them."
+      ? "Pictures with no label. They pull on the prototypes they resemble."
       : "No examples yet. Draw one above and add it, or drop files here.";
     this.pictures = html("div", { class: "tray-pictures", "data-when-empty": whenEmpty });
     this.root = html("section", { class: isPool ? "tray pool panel" : "tray panel" },
@@ -53,12 +53,12 @@ export class Tray {
         if (this.typing) this.shelf.ask({ do: "rename_class", id: this.place, name: target.value });
         this.typing = false;
       },
-      onkeydown: ({ key, target, isComposing }) => {
-        if (isComposing) return;
-        if (key === "Escape") [target.value, this.typing] = [this.look.name, false];
-        if (key === "Enter" || key === "Escape") this.addButton.focus();
+      onkeydown: (event) => {
+        if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
+        if (event.key === "Escape") [this.name.value, this.typing] = [this.look.name, false];
+        event.preventDefault(); // or Enter would go on to press the button
+        this.addButton.focus();
       },
-      onkeypress: (event) => event.key === "Enter" && event.preventDefault(),
     });
   }
 
@@ -67,10 +67,11 @@ export class Tray {
     this.look = look;
     const { name, colour, pictures } = look;
     const generated = pictures.filter((picture) => picture.generated).length;
-    set(this.root, { style: `--class: ${colour}`, "aria-label": name });
+    set(this.root, { style: `--class: ${colour}; --count: ${pictures.length}`, "aria-label": name });
     this.mark.replaceChildren(mark(look));
     this.count.textContent = pictures.length.toLocaleString("en");
-    set(this.count, { "data-generated": generated ? (generated < pictures.length ? `, ${generated} generated` : " generated") : null });
+    const origin = generated < pictures.length ? ` (${generated} generated)` : " generated";
+    set(this.count, { "data-generated": generated > 0 && origin });
     set(this.removeButton, labelled(`Remove ${name}`));
     set(this.addButton, labelled(`Add drawing to ${name}`));
     set(this.uploadButton, labelled(`Upload to ${name}`));

@@ -1,18 +1,14 @@
 """The answer: a bar for each class, the picture as the encoder sees it, and its neighbours."""
 
-import base64
-import io
 from dataclasses import asdict
-from functools import lru_cache
 from typing import Any
 
-from protolab.encoders.preprocessing import Preprocessing
 from protolab.ui.components import web_component
+from protolab.ui.teach.attempt import Attempt
 from protolab.ui.teach.wording import headline, missing_examples, percent
 from protolab.ui.theme import class_look
 from protolab.ui.thumbnails import thumbnail_url
-from protolab.workspace.cards import Card
-from protolab.workspace.model import NEIGHBOURS, Answer, Guess, ProjectModel
+from protolab.workspace.model import NEIGHBOURS, Guess, ProjectModel
 from protolab.workspace.project import TaughtClass
 
 MOST_BARS = 5
@@ -20,9 +16,9 @@ MOST_BARS = 5
 _mount = web_component("teach/answer")
 
 
-def answer_panel(model: ProjectModel, answer: Answer | None, problem: str, height: str) -> None:
+def answer_panel(model: ProjectModel, attempt: Attempt | None, problem: str, height: str) -> None:
     """`problem` says why the pad's picture has no answer, if that is so."""
-    prepare = model.encoder.prepare
+    prepare, answer = model.encoder.prepare, attempt.answer if attempt else None
     guesses = {guess.taught.id: guess for guess in answer.guesses} if answer else {}
     # A few classes keep their order, so that the bars only grow and shrink.
     shown = list(model.project.classes)
@@ -36,7 +32,7 @@ def answer_panel(model: ProjectModel, answer: Answer | None, problem: str, heigh
         "bars": [_bar(taught, guesses.get(taught.id)) for taught in shown],
         "hidden": len(model.project.classes) - len(shown),
         "note": problem or missing_examples(model.project),
-        "seen": answer and _as_seen(answer.card, prepare),
+        "seen": attempt and attempt.seen,
         "size": prepare.size,
         "places": NEIGHBOURS,
         "neighbours": [
@@ -56,11 +52,3 @@ def _bar(taught: TaughtClass, guess: Guess | None) -> dict[str, Any]:
     if guess is None:
         return _look(taught) | {"probability": 0, "text": "" if taught.examples else "no examples"}
     return _look(taught) | {"probability": guess.probability, "text": percent(guess.probability)}
-
-
-@lru_cache(maxsize=64)
-def _as_seen(card: Card, prepare: Preprocessing) -> str:
-    """Small enough to travel with the answer, and so to appear with it."""
-    file = io.BytesIO()
-    prepare.preview(card.load()).save(file, "PNG")
-    return f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"

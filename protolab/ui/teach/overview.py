@@ -11,10 +11,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from protolab.ui.layout import PROJECTIONS, Layout, forget_layout, still_layout
 from protolab.ui.map import Dot, Frame, Panel, picture_map
+from protolab.ui.teach.attempt import Attempt
 from protolab.ui.teach.wording import map_sentence
 from protolab.ui.theme import class_look, plain
 from protolab.ui.thumbnails import thumbnail_url
-from protolab.workspace.model import UNLABELED, Answer, ProjectModel
+from protolab.workspace.model import UNLABELED, ProjectModel
 
 KEY = "teach_map"
 NEW = "new"
@@ -45,7 +46,7 @@ class _Sample:
 _sample = lru_cache(maxsize=32)(_Sample)
 
 
-def overview(model: ProjectModel, answer: Answer | None, height: str) -> None:
+def overview(model: ProjectModel, attempt: Attempt | None, height: str) -> None:
     sample = _sample(model)
     layout = still_layout(
         KEY,
@@ -56,10 +57,10 @@ def overview(model: ProjectModel, answer: Answer | None, height: str) -> None:
     )
     backdrop = _backdrop(sample, layout)
     dots, shares, nearest_on_map = backdrop.dots, backdrop.shares, None
-    if answer:
+    answer = attempt.answer if attempt else None
+    if attempt and answer:
         place = layout.projection.place([answer.vector])[0]
-        url = thumbnail_url(answer.card, model.encoder.prepare.kind)
-        dots = [*dots, Dot(NEW, "new", place.tolist(), url, note="Your picture")]
+        dots = [*dots, Dot(NEW, "new", place.tolist(), attempt.thumbnail, note="Your picture")]
         if answer.guesses:
             found = {guess.taught.id: guess.probability for guess in answer.guesses}
             shares = shares | {NEW: [found[taught.id] for taught in model.classes]}

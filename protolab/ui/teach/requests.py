@@ -5,7 +5,7 @@ The browser numbers its requests and sends each again until it sees a receipt fo
 can repeat one.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, MutableSequence
 from functools import partial
 from typing import Annotated, Any, Literal
 
@@ -58,10 +58,13 @@ def read_outbox(sent: Any) -> Outbox:
 
 
 def carry_out(
-    outbox: Outbox, editor: Editor, read_project: Callable[[], Project], encoder: Encoder
-) -> list[tuple[int, str]]:
-    """Returns the number of each request that was refused, with the reason."""
-    refusals = []
+    outbox: Outbox,
+    editor: Editor,
+    read_project: Callable[[], Project],
+    encoder: Encoder,
+    refusals: MutableSequence[tuple[int, str]],
+) -> None:
+    """Each refused request's number and reason go into `refusals` at once: a rerun may cut in."""
     for request in outbox.waiting(editor):
         try:
             change = _prepare(request, editor, read_project, encoder)
@@ -69,9 +72,9 @@ def carry_out(
                 if editor.sign_receipt(outbox.sender, request.number):
                     change()
         except InputError as error:
-            if editor.sign_receipt(outbox.sender, request.number):
-                refusals.append((request.number, str(error)))
-    return refusals
+            with editor.change():
+                if editor.sign_receipt(outbox.sender, request.number):
+                    refusals.append((request.number, str(error)))
 
 
 def _prepare(
@@ -113,5 +116,6 @@ def _usable(sent: Any, encoder: Encoder) -> Content:
 def _unchanged(project: Project, place: Place) -> str:
     for taught in project.classes:
         if taught.id == place:
-            return f"Not added to “{taught.name}”, which has {counted(len(taught.examples), 'example')}."
+            size = counted(len(taught.examples), "example")
+            return f"Not added to “{taught.name}”, which has {size}."
     return f"Not added to the pool, which has {counted(len(project.pool), 'picture')}."

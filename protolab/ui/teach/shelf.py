@@ -4,6 +4,7 @@ from collections import deque
 from dataclasses import asdict
 from functools import lru_cache, partial
 from typing import Any
+from uuid import uuid4
 
 import streamlit as st
 
@@ -28,7 +29,7 @@ def class_shelf(pad_key: str, encoder: Encoder) -> Project:
     """Carries out the visitor's changes, draws the shelf, and returns the project as it now is."""
     editor, outbox = project_editor(), _outbox()
     refusals = st.session_state.setdefault("teach_refusals", deque(maxlen=REFUSALS_KEPT))
-    refusals.extend(carry_out(outbox, editor, current_project, encoder))
+    carry_out(outbox, editor, current_project, encoder, refusals)
     receipt = editor.last_receipt(outbox.sender)
     project = current_project()  # after the receipt, so that it holds all that was signed for
     data = _describe(project, encoder.prepare.kind) | {
@@ -54,7 +55,7 @@ def _outbox() -> Outbox:
 def _describe(project: Project, kind: str) -> dict[str, Any]:
     describe = partial(_describe_picture, kind=kind)
     return {
-        "version": [project.id, project.revision, kind],
+        "version": uuid4().hex,  # the browser redraws the shelf only when this is new
         "kind": kind,
         "classes": [
             asdict(class_look(taught.name, taught.slot))

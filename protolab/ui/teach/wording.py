@@ -9,7 +9,7 @@ from protolab.workspace.project import Project, TaughtClass
 SURE = 0.7  # below this probability, the answer is worded as a guess
 NAMES_LISTED = 3
 LONGEST_HINT = 48
-LONGEST_IN_SENTENCE = 24
+LONGEST_IN_SENTENCE = 20
 
 
 def percent(probability: float) -> str:
@@ -27,13 +27,14 @@ def pad_hint(project: Project) -> str:
     return f"Draw here:\n{choices}" if len(choices) <= LONGEST_HINT else "Draw here"
 
 
-def headline(model: ProjectModel, answer: Answer | None) -> str:
+def headline(model: ProjectModel, answer: Answer | None) -> tuple[str, str]:
+    """The quiet words, then the loud one."""
     if model.classifier is None:
-        return "Teach me first"
+        return "Teach me first", ""
     if answer is None:
-        return "What will it be?"
+        return "Draw, and I’ll guess", ""
     best = answer.guesses[0]
-    return f"{'Looks like' if best.probability >= SURE else 'Maybe'} {best.taught.name}"
+    return "Looks like " if best.probability >= SURE else "Maybe ", best.taught.name
 
 
 def missing_examples(project: Project) -> str:
@@ -59,18 +60,18 @@ def map_sentence(
         pool = model.project.pool
         pulled = f", pulled by {counted(len(pool), 'unlabeled picture')}" if pool else ""
         return (
-            f"Each of the {len(model.classes)} rings is a prototype: the average of a class’s "
-            f"examples{pulled}. The nearest one gives the answer."
+            f"Each of the {len(model.classes)} rings is a prototype: a class’s average example"
+            f"{pulled}. The nearest one gives the answer."
         )
     best, second = answer.guesses[:2]
-    nearest = f"{_named([best.taught])} (distance {best.distance:.2f})"
+    nearest = f"{_named([best.taught])} at distance {best.distance:.2f}"
     if nearest_on_map and nearest_on_map.id != best.taught.id:
         return (
             f"The nearest prototype is {nearest}, though on this flat map "
             f"{_named([nearest_on_map])} looks nearer."
         )
-    runner_up = f"{_named([second.taught])} ({second.distance:.2f})"
-    return f"The nearest prototype is {nearest}; the next is {runner_up}."
+    runner_up = f"{_named([second.taught])} at {second.distance:.2f}"
+    return f"Your picture’s nearest prototype is {nearest}. Next comes {runner_up}."
 
 
 def _named(classes: Sequence[TaughtClass]) -> str:

@@ -1,0 +1,40 @@
+"""The picture on the pad, made ready to classify and to show."""
+
+import base64
+from dataclasses import dataclass, replace
+
+import streamlit as st
+
+from protolab.data.pictures import Picture
+from protolab.ui.thumbnails import SIDE, thumbnail_url
+from protolab.workspace.contents import pack
+from protolab.workspace.model import Answer, ProjectModel
+
+LARGEST_KEPT = 8_000  # bytes: most drawings are smaller
+
+
+@dataclass(frozen=True)
+class Attempt:
+    answer: Answer
+    seen: str  # as the encoder sees it: a data URL, so that it appears with the answer
+    thumbnail: str
+
+
+def try_picture(model: ProjectModel, picture: Picture) -> Attempt:
+    """Remembers the last result, so that a large file is not decoded on every rerun."""
+    question, attempt = st.session_state.get("teach_attempt", (None, None))
+    if question != (model, picture):
+        attempt = _attempt(model, picture)
+        st.session_state["teach_attempt"] = (model, picture), attempt
+    return attempt
+
+
+def _attempt(model: ProjectModel, picture: Picture) -> Attempt:
+    content, prepare = pack(picture), model.encoder.prepare
+    answer = model.answer(content.card)
+    seen = base64.b64encode(pack(prepare.preview(content.unpack())).data).decode()
+    if len(content.data) > LARGEST_KEPT:  # a thumbnail's source stays in memory for a long time
+        content = pack(replace(prepare, size=SIDE).preview(content.unpack()))
+    return Attempt(
+        answer, f"data:image/png;base64,{seen}", thumbnail_url(content.card, prepare.kind)
+    )
