@@ -1,6 +1,6 @@
 // How the board's points and marks look, on the board and in its key.
 
-import { html, svg } from "../dom.js";
+import { html, set, svg } from "../dom.js";
 import { GREY, MARKS, badge, css, shape } from "../map/glyphs.js";
 
 export const DASHES = { start: "2 6", mask: "8 5" };
@@ -20,6 +20,12 @@ export function pointGlyph({ role, label }, looks, theme) {
   return svg("g", { fill: css(GREY), stroke: theme.text, "stroke-opacity": 0.45 }, parts[role]());
 }
 
+export function wrongBadge() {
+  const mark = badge("wrong");
+  set(mark.firstChild, { fill: MARKS.broken.fill });
+  return mark;
+}
+
 export function cross(colour, theme) {
   const d = "M-7-7 7 7M7-7-7 7";
   return svg("g", {}, stroke(d, theme.paper, 7), stroke(d, colour, 3.5));
@@ -36,7 +42,7 @@ export function legendEntries({ view, points, frames, grounds }, theme) {
     [grounds.length > 1, svg("g", {}, line(), svg("circle", { r: 4, fill: theme.text })), "trail"],
     [view === "Prototypes" && grounds.length > 1, line(DASHES.start), "border at the start"],
     [frames.some((frame) => frame.masks.length), line(DASHES.mask), "mask = ½"],
-    [frames.some((frame) => frame.wrong.length), svg("g", { transform: "scale(1.3)" }, badge("wrong")), "in the wrong region"],
+    [frames.some((frame) => frame.wrong.length), svg("g", { transform: "scale(1.3)" }, wrongBadge()), "in the wrong region"],
     [view === "Mixture", cross(theme.text, theme), "least summed distance"],
     [view === "Mixture", svg("g", {}, ring(10, 1), ring(5, 1)), "density contours"],
   ];

@@ -1,12 +1,12 @@
 // The board as one SVG with plain attributes, so that it can be saved as it is.
 
 import { set, svg } from "../dom.js";
-import { GREY, badge, blend, css, prototypeRing, rgb } from "../map/glyphs.js";
-import { DASHES, cross, pointGlyph, stroke } from "./glyphs.js";
+import { GREY, blend, css, prototypeRing, rgb } from "../map/glyphs.js";
+import { DASHES, cross, pointGlyph, stroke, wrongBadge } from "./glyphs.js";
 
 const SQUARE = 60; // SVG units
 const RING = 19;
-const LAYERS = ["paper", "ground", "guides", "pulls", "trails", "points", "rings"];
+const LAYERS = ["paper", "ground", "guides", "pulls", "trails", "pool", "rings", "examples"];
 
 const at = ([x, y]) => [+(x * SQUARE).toFixed(2), +(-y * SQUARE).toFixed(2)];
 const path = (lines, end = "") => lines.map((line) => `M${line.map(at).join(" ")}${end}`).join("");
@@ -40,7 +40,8 @@ export class Picture {
       stroke(path(lines), data.owners[c].colour, 2, { "stroke-dasharray": DASHES.mask, "data-mask": c }))));
     this.densities = data.densities.flatMap((levels, c) => levels.map((lines, level) =>
       stroke(path(lines), data.owners[c].colour, 2.4 - 0.4 * level, { "stroke-opacity": 0.95 - 0.14 * level, "data-density": c })));
-    this.rings = data.owners.map((look, c) => set(prototypeRing(look, RING, theme, true), { "data-prototype": c }));
+    const named = (look) => (data.view === "Mixture" ? { ...look, name: `mean of ${look.name}` } : look);
+    this.rings = data.owners.map((look, c) => set(prototypeRing(named(look), RING, theme, true), { "data-prototype": c }));
     this.glyphs = new Map();
   }
 
@@ -52,7 +53,7 @@ export class Picture {
       svg("rect", { ...box, fill: theme.paper, stroke: theme.text, "stroke-opacity": 0.3 }),
       stroke(lines(whole(x), whole(y)), theme.text, 1, { "stroke-opacity": 0.06 }),
       stroke(lines([0], [0]), theme.text, 1, { "stroke-opacity": byDirection ? 0.3 : 0.08 }),
-      ...(byDirection ? [svg("text", { x: 6, y: 17, "font-size": 13, fill: theme.text }, "origin")] : []),
+      ...(byDirection ? [svg("text", { x: -44, y: -8, "font-size": 13, fill: theme.text }, "origin")] : []),
     ];
   }
 
@@ -60,7 +61,7 @@ export class Picture {
     const id = `sandbox-shade-${index}`;
     return svg("g", {},
       shade && svg("mask", { id, maskUnits: "userSpaceOnUse", ...this.box }, svg("image", { ...this.box, href: shade })),
-      svg("g", { mask: shade && `url(#${id})`, "fill-opacity": shade ? 0.24 : 0.16 }, regions.map((pieces, c) =>
+      svg("g", { mask: shade && `url(#${id})`, "fill-opacity": shade ? 0.19 : 0.14 }, regions.map((pieces, c) =>
         svg("path", { d: path(pieces, "z"), fill: this.data.owners[c].colour, "data-region": c }))),
       stroke(path(borders), this.theme.text, 1.5, { "stroke-opacity": 0.6 }));
   }
@@ -79,9 +80,11 @@ export class Picture {
     layers.pulls.replaceChildren(...points.flatMap(({ x, y }, i) => pulls[i].flatMap((pull, c) =>
       (pull < 0.05 ? [] : stroke(path([[[x, y], rings[c]]]), data.owners[c].colour, 1.2, { "stroke-opacity": 0.4 * pull })))));
     layers.trails.replaceChildren(...rings.flatMap((ring, c) => this.trail(from.ground, ring, c)));
-    const stacked = points.toSorted((a, b) => (a.role === "example") - (b.role === "example"));
-    layers.points.replaceChildren(...stacked.map((point) => this.point(point, from, to, part)));
-    layers.rings.replaceChildren(...rings.map((ring, c) => placed(this.rings[c], ring)), ...data.best.flatMap((place, c) => this.best(place, c)));
+    const onTop = ({ role }) => role === "example" && data.view !== "k-means";
+    const drawn = (point) => this.point(point, from, to, part);
+    layers.pool.replaceChildren(...points.filter((point) => !onTop(point)).map(drawn));
+    layers.examples.replaceChildren(...points.filter(onTop).map(drawn));
+    layers.rings.replaceChildren(...data.best.flatMap((place, c) => this.best(place, c)), ...rings.map((ring, c) => placed(this.rings[c], ring)));
   }
 
   firstBorders(frame) {
@@ -120,7 +123,7 @@ export class Picture {
     const isWrong = (part < 0.5 ? from : to).wrong.includes(point.row);
     return placed(svg("g", { "data-point": point.role },
       set(this.glyphs.get(point), { fill: css([r, g, b]), "fill-opacity": kept.toFixed(2), opacity: (0.5 + 0.5 * kept).toFixed(2) }),
-      isWrong && set(badge("wrong"), { transform: "translate(7 7) scale(0.85)" })), [point.x, point.y]);
+      isWrong && set(wrongBadge(), { transform: "translate(7 7) scale(0.85)" })), [point.x, point.y]);
   }
 
   file() {

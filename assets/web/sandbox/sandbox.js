@@ -21,7 +21,7 @@ class Sandbox {
     });
     this.timeline = new Timeline(memory, () => this.draw());
     this.palette = html("div", { class: "sandbox-palette", role: "group", "aria-label": "What a click does" });
-    const undo = () => this.streamlit.setTriggerValue("undo", true);
+    const undo = () => this.editor.stroke || this.streamlit.setTriggerValue("undo", true);
     const save = (name, saver) => button(null, name, { ...labelled(`Save as ${name}`), onclick: () => saver(this.picture, (p) => p.file()) });
     this.undo = button("undo", "Undo", { onclick: undo });
     this.legend = html("div", { class: "map-legend" });

@@ -52,5 +52,5 @@ def _verdict(board: Board, trace: Trace, reached: float) -> str:
         f"distances) of {reached:.1f}."
     )
     if reached > best * CLEARLY_WORSE + 0.1:
-        return f"{text} It is stuck: another start reaches {best:.1f}, but no step from here does."
+        return f"{text} It is stuck: another start reaches {best:.1f}."
     return f"{text} None of {OTHER_STARTS} other starts does clearly better."

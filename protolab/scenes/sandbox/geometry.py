@@ -66,7 +66,9 @@ def _borders(piece: Line, own: int) -> list[Line]:
     """The sides along which an earlier class takes over. So each border is found once."""
     cut = piece[:, 2 : 2 + own] - piece[:, 2 + own, None] < 2 * TIE
     sides = zip(range(len(piece)), [*range(1, len(piece)), 0], strict=True)
-    return [piece[[a, b], :2] for a, b in sides if (cut[a] & cut[b]).any()]
+    lines = [piece[[a, b], :2] for a, b in sides if (cut[a] & cut[b]).any()]
+    # Where many regions meet in one place, breaking the tie leaves sides of no length.
+    return [line for line in lines if not np.allclose(*line, atol=1e-4)]
 
 
 def contours(prototype: Tensor, distance: Distance, levels: Sequence[float]) -> list[list[Line]]:

@@ -15,8 +15,8 @@ _MEAN_IS_BEST = (
 REASONS = {
     "euclidean": _MEAN_IS_BEST.replace("{shape}", "round"),
     "mahalanobis": _MEAN_IS_BEST.replace("{shape}", "same-shaped"),
-    "cosine": "Cosine sees only directions, so the best one averages the examples at length 1, "
-    "whereas the mean lets those far from the origin count for more.",
+    "cosine": "Cosine sees only directions, so the best lies along the average of the examples’ "
+    "unit vectors (dashed), whereas in the mean those far from the origin count for more.",
     "manhattan": "Manhattan distances are not squared, so the best point is each coordinate’s "
     "median, whereas a far example drags the mean.",
 }

@@ -36,12 +36,12 @@ def _streak(centre: tuple[float, float], count: int, reach: float) -> ArrayLike:
 
 def _bad_example() -> Board:
     points = (
-        *_points([(-1.3, 0.2)], "example", 0),
-        *_points([(2.9, 2.8)], "example", 1),
-        *_points([(4.9, -2.5)], "example", 2),
-        *_points(_cloud((-3.9, -0.5), 18, 2.0), "unlabeled", 0),
-        *_points(_cloud((1.0, 1.7), 16, 1.7), "unlabeled", 1),
-        *_points(_cloud((4.3, -1.8), 15, 1.6), "unlabeled", 2),
+        *_points([(-6.9, -2.2)], "example", 0),
+        *_points([(0.7, 0.9)], "example", 1),
+        *_points([(5.6, -2.2)], "example", 2),
+        *_points(_cloud((-3.3, -0.3), 20, 2.1), "unlabeled", 0),
+        *_points(_cloud((1.5, 1.6), 16, 1.7), "unlabeled", 1),
+        *_points(_cloud((4.8, -1.7), 15, 1.6), "unlabeled", 2),
     )
     return Board("One bad example", points, settings=Settings("soft", "euclidean", 3))
 
@@ -72,8 +72,8 @@ def _stretched() -> Board:
 
 def _cosine() -> Board:
     points = (
-        *_points([(0.3, 1.3), (0.9, 1.7), (0.3, 2.3), (1.1, 1.0), (7.2, -0.6)], "example", 0),
-        *_points([(-3.4, -1.0), (-4.3, -2.1), (-2.9, -2.2), (-4.6, -0.8)], "example", 1),
+        *_points([(0.2, 1.3), (1.0, 3.1), (-0.1, 2.4), (0.7, 0.8), (7.5, -2.4)], "example", 0),
+        *_points([(-2.4, -1.2), (-4.4, -2.4), (-3.0, -2.3), (-5.2, -0.9)], "example", 1),
     )
     return Board("Cosine and the mean", points, "Mixture", Settings("soft", "cosine", 3))
 

@@ -24,8 +24,12 @@ def preset_picker() -> None:
         load(PRESETS[name].board)
 
     now = board()
-    tied(st.selectbox, "Preset", "sandbox_preset", now.preset, pick, options=PRESETS)
-    st.caption(PRESETS[now.preset].hint)
+    preset = PRESETS[now.preset]
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
+        tied(st.selectbox, "Preset", "sandbox_preset", now.preset, pick, options=PRESETS)
+        st.button("Reset", on_click=load, args=(preset.board,), disabled=now == preset.board)
+    if now.view == preset.board.view:
+        st.caption(preset.hint)
 
 
 def method_picker() -> None:
@@ -53,6 +57,7 @@ def sliders(trace: Trace) -> None:
     """T, and whatever else the method's workings show that it has."""
     settings = board().settings
     details = trace.steps[0].details if trace.steps else {}
+    moves = any(step.weights.any() for step in trace.steps)
     left, right = st.columns(2)
     with left if trace.steps else st.container():
         shown = min(TEMPERATURES, key=lambda t: abs(math.log(t / trace.temperature.item())))
@@ -65,7 +70,7 @@ def sliders(trace: Trace) -> None:
             options=TEMPERATURES,
             help="The temperature. A high T shares each point more evenly among the classes.",
         )
-    if trace.steps:
+    if moves:
         with right:
             control(st.slider, "Steps", "steps", min_value=1, max_value=MOST_STEPS)
     if "beta" in details:
@@ -77,6 +82,8 @@ def sliders(trace: Trace) -> None:
     if "radius" in details:
         radius = details["radius"].item()
         _slider("Distractor radius r", "radius", radius, 10.0, lambda new: choose(radius=new))
+        if settings.radius is not None:
+            st.caption("With a radius of your own, the extra cluster sits at the origin.")
     if any(getattr(settings, name) is not None for name in OVERRIDES):
         st.button(
             "Back to automatic",

@@ -41,9 +41,10 @@ def choose(**changes: Any) -> None:
 def undo() -> None:
     if history():
         earlier = history().pop()
-        same_scene = earlier.preset == board().preset
+        # Taking back a drag leaves the controls as they are.
+        was_an_edit = earlier.preset == board().preset and earlier.points != board().points
         st.session_state["sandbox"] = (
-            replace(board(), points=earlier.points) if same_scene else earlier
+            replace(board(), points=earlier.points) if was_an_edit else earlier
         )
 
 
