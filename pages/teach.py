@@ -7,10 +7,11 @@ from protolab.ui.encoders import shared_encoder
 from protolab.ui.pad import drawing_pad
 from protolab.ui.teach.answer import answer_panel
 from protolab.ui.teach.attempt import try_picture
+from protolab.ui.teach.memory import remembered
 from protolab.ui.teach.overview import overview
 from protolab.ui.teach.shelf import class_shelf
 from protolab.ui.teach.wording import pad_hint
-from protolab.workspace.model import model_of
+from protolab.workspace.model import ProjectModel
 
 PAD = "teach_pad"
 HEIGHT = "clamp(340px, 100vh - 288px, 52vw)"  # leaves room for one row of classes
@@ -20,13 +21,13 @@ pad_column, answer_column, map_column = st.columns([400, 290, 515])
 
 # The shelf is drawn below but runs first, because it changes the project.
 project = class_shelf(PAD, encoder)
-model = model_of(project, encoder)
+model = remembered(ProjectModel, project, encoder)
 
 attempt, problem = None, ""
 with pad_column:
     try:
         if picture := drawing_pad(PAD, pad_hint(project), HEIGHT, uploads=True):
-            attempt = try_picture(model, picture)
+            attempt = remembered(try_picture, model, picture)
     except PictureError as error:
         problem = str(error)
 with answer_column:

@@ -13,13 +13,14 @@ export const labelled = (label) => ({ "aria-label": label, title: label });
 // For a handler that a double click must not run twice.
 export const once = (handle) => (event) => event.detail < 2 && handle(event);
 
+// Any file can be chosen: Python judges it by its content, not by its name.
 export function filePicker(multiple, onFiles) {
   const onchange = ({ target }) => {
     const files = [...target.files];
     target.value = ""; // so that the same file can be chosen again
     if (files.length) onFiles(files);
   };
-  return html("input", { type: "file", accept: "image/*", hidden: "", multiple: multiple && "", onchange });
+  return html("input", { type: "file", hidden: "", multiple: multiple && "", onchange });
 }
 
 // Lights `node` up while something is dragged over it, and hands over what is dropped.

@@ -2,7 +2,7 @@
 // Each has a number, and stays in the component's state until a receipt for it comes back.
 
 const BATCH_BYTES = 8 * 2 ** 20;
-const BATCH_REQUESTS = 16;
+const BATCH_REQUESTS = 48;
 
 export class Outbox {
   sender = crypto.getRandomValues(new Uint32Array(4)).join("-");

@@ -1,7 +1,6 @@
 """What a project's examples teach, and the answer for a new picture."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 import torch
@@ -68,9 +67,3 @@ class ProjectModel:
         )
         ranked = sorted(guesses, key=lambda guess: guess.distance)
         return Answer(vectors[0], tuple(ranked), tuple(neighbours))
-
-
-@lru_cache(maxsize=32)
-def model_of(project: Project, encoder: Encoder) -> ProjectModel:
-    """Fitted once for each state of a project, so that a stroke costs one embedding."""
-    return ProjectModel(project, encoder)

@@ -1,8 +1,10 @@
 """The workspace: whose projects there are, and reading them."""
 
 from collections import defaultdict
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
+
+from cachetools import LRUCache
 
 from protolab.data.pictures import Picture, PictureError
 from protolab.errors import InputError
@@ -12,7 +14,7 @@ from protolab.workspace.database import Database
 from protolab.workspace.editor import Editor
 from protolab.workspace.project import Project, Removal, SavedPicture, TaughtClass
 
-REMEMBERED_SNAPSHOTS = 64
+REMEMBERED_PROJECTS = 256
 
 
 class Workspace:
@@ -20,7 +22,7 @@ class Workspace:
 
     def __init__(self, path: Path) -> None:
         self._database = Database(path)
-        self._snapshot = lru_cache(REMEMBERED_SNAPSHOTS)(self._read_snapshot)
+        self._snapshots: LRUCache[int, tuple[int, Project]] = LRUCache(REMEMBERED_PROJECTS)
         self.transaction = self._database.transaction
 
     def projects(self, owner: str) -> dict[int, str]:
@@ -34,7 +36,10 @@ class Workspace:
 
     def read(self, owner: str, project: int) -> Project:
         with self.transaction():
-            return self._snapshot(project, self._revision(owner, project))
+            revision, known = self._revision(owner, project), self._snapshots.get(project)
+            if known is None or known[0] != revision:
+                known = self._snapshots[project] = revision, self._read_snapshot(project)
+            return known[1]
 
     def edit(self, owner: str, project: int) -> Editor:
         self._revision(owner, project)
@@ -56,8 +61,7 @@ class Workspace:
             raise InputError("That project is no longer here.")
         return revision
 
-    def _read_snapshot(self, project: int, revision: int) -> Project:
-        """`revision` is the key by which a snapshot is cached."""
+    def _read_snapshot(self, project: int) -> Project:
         run, present = self._database.run, "WHERE project = ? AND removal IS NULL ORDER BY id"
         pictures = defaultdict(list)
         for picture, place, name, key, generated in run(

@@ -92,9 +92,9 @@ def test_fast_strokes_and_clicks_are_neither_lost_nor_doubled(page):
         page.get_by_role("button", name=f"Add drawing to {name}").dblclick()
     # All within one turn of the browser, before the server can answer any.
     page.get_by_role("button", name="Add class").evaluate("b => [1, 2, 3].map(() => b.click())")
-    choose_files(page, "Upload to house", files("barn", *range(20)))
+    choose_files(page, "Upload to house", files("barn", *range(60)))
     settle(page)
-    for name, count in {"cat": STARTER + 6, "Unlabeled": 3, "house": STARTER + 20}.items():
+    for name, count in {"cat": STARTER + 6, "Unlabeled": 3, "house": STARTER + 60}.items():
         expect(tiles(page, name)).to_have_count(count)
     expect(page.get_by_label("Class name")).to_have_count(6)
     expect(strokes(page)).to_have_count(0)

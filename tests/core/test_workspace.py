@@ -283,3 +283,10 @@ def test_the_answer_equals_the_librarys_on_the_same_files(desk):
     assert [near.example.name for near in answer.neighbours] == [
         files[row].name for row in gaps.argsort()
     ]
+
+
+def test_storing_changes_no_pixel_however_a_file_was_saved(shared_pictures):
+    paths = [*shared_pictures.glob("drawing/*"), *shared_pictures.glob("photo/*")]
+    assert paths
+    for path in paths:
+        assert np.array_equal(read_picture(pack(path).unpack()), read_picture(path)), path.name

@@ -3,8 +3,6 @@
 import base64
 from dataclasses import dataclass, replace
 
-import streamlit as st
-
 from protolab.data.pictures import Picture
 from protolab.ui.thumbnails import SIDE, thumbnail_url
 from protolab.workspace.contents import pack
@@ -21,15 +19,6 @@ class Attempt:
 
 
 def try_picture(model: ProjectModel, picture: Picture) -> Attempt:
-    """Remembers the last result, so that a large file is not decoded on every rerun."""
-    question, attempt = st.session_state.get("teach_attempt", (None, None))
-    if question != (model, picture):
-        attempt = _attempt(model, picture)
-        st.session_state["teach_attempt"] = (model, picture), attempt
-    return attempt
-
-
-def _attempt(model: ProjectModel, picture: Picture) -> Attempt:
     content, prepare = pack(picture), model.encoder.prepare
     answer = model.answer(content.card)
     seen = base64.b64encode(pack(prepare.preview(content.unpack())).data).decode()

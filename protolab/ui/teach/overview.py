@@ -1,17 +1,16 @@
 """Teach's map: the examples, the pool, the prototypes and the new picture."""
 
 from dataclasses import dataclass
-from functools import lru_cache
-from threading import Lock
 
 import numpy as np
 import streamlit as st
-from cachetools import LRUCache, cached
 from numpy.typing import ArrayLike, NDArray
 
-from protolab.ui.layout import PROJECTIONS, Layout, forget_layout, still_layout
+from protolab.projection.maps import Projection
+from protolab.ui.layout import PROJECTIONS, forget_layout, still_layout
 from protolab.ui.map import Dot, Frame, Panel, picture_map
 from protolab.ui.teach.attempt import Attempt
+from protolab.ui.teach.memory import remembered
 from protolab.ui.teach.wording import map_sentence
 from protolab.ui.theme import class_look, plain
 from protolab.ui.thumbnails import thumbnail_url
@@ -26,7 +25,6 @@ MOST_DOTS = 150  # more would hide each other, and slow every stroke
 class _Backdrop:
     """All that stays as it is while someone draws."""
 
-    layout: Layout  # held, so that its projection keeps the id that the cache knows it by
     dots: list[Dot]
     shares: dict[str, ArrayLike]
     prototypes: NDArray[np.float64]
@@ -43,11 +41,8 @@ class _Sample:
         self.labels: list[int] = model.labels[self.rows].tolist()
 
 
-_sample = lru_cache(maxsize=32)(_Sample)
-
-
 def overview(model: ProjectModel, attempt: Attempt | None, height: str) -> None:
-    sample = _sample(model)
+    sample = remembered(_Sample, model)
     layout = still_layout(
         KEY,
         model.encoder,
@@ -55,7 +50,7 @@ def overview(model: ProjectModel, attempt: Attempt | None, height: str) -> None:
         st.session_state.get("teach_projection", PROJECTIONS[0]),
         groups=[model.classes[label].id for label in sample.labels if label != UNLABELED],
     )
-    backdrop = _backdrop(sample, layout)
+    backdrop = remembered(_backdrop, sample, layout.projection)
     dots, shares, nearest_on_map = backdrop.dots, backdrop.shares, None
     answer = attempt.answer if attempt else None
     if attempt and answer:
@@ -81,10 +76,9 @@ def overview(model: ProjectModel, attempt: Attempt | None, height: str) -> None:
             st.caption("The map only decides where pictures are drawn, never the answer.")
 
 
-@cached(LRUCache(32), key=lambda sample, layout: (sample, id(layout.projection)), lock=Lock())
-def _backdrop(sample: _Sample, layout: Layout) -> _Backdrop:
+def _backdrop(sample: _Sample, projection: Projection) -> _Backdrop:
     model, vectors = sample.model, sample.model.vectors[sample.rows]
-    kind, places = model.encoder.prepare.kind, layout.projection.place(vectors).tolist()
+    kind, places = model.encoder.prepare.kind, projection.place(vectors).tolist()
     dots = [
         Dot(
             str(picture.id),
@@ -97,7 +91,7 @@ def _backdrop(sample: _Sample, layout: Layout) -> _Backdrop:
         for picture, label, place in zip(sample.pictures, sample.labels, places, strict=True)
     ]
     if model.classifier is None:
-        return _Backdrop(layout, dots, {}, np.empty((0, 2)))
+        return _Backdrop(dots, {}, np.empty((0, 2)))
     answers = zip(dots, model.classifier.predict_proba(vectors), strict=True)
     shares: dict[str, ArrayLike] = {dot.id: row for dot, row in answers if dot.role == "unlabeled"}
-    return _Backdrop(layout, dots, shares, layout.projection.place(model.classifier.prototypes_))
+    return _Backdrop(dots, shares, projection.place(model.classifier.prototypes_))

@@ -2,7 +2,7 @@
 
 from collections import deque
 from dataclasses import asdict
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 from uuid import uuid4
 
@@ -13,6 +13,7 @@ from protolab.errors import InputError
 from protolab.ui.components import web_component
 from protolab.ui.pad import LARGEST_FILE
 from protolab.ui.project import current_project, project_editor
+from protolab.ui.teach.memory import remembered
 from protolab.ui.teach.requests import Outbox, carry_out, read_outbox
 from protolab.ui.theme import class_look, plain
 from protolab.ui.thumbnails import thumbnail_url
@@ -32,7 +33,7 @@ def class_shelf(pad_key: str, encoder: Encoder) -> Project:
     carry_out(outbox, editor, current_project, encoder, refusals)
     receipt = editor.last_receipt(outbox.sender)
     project = current_project()  # after the receipt, so that it holds all that was signed for
-    data = _describe(project, encoder.prepare.kind) | {
+    data = remembered(_describe, project, encoder.prepare.kind) | {
         "pad": pad_key,
         "receipt": {"sender": outbox.sender, "number": receipt},
         "refusals": list(refusals),
@@ -51,7 +52,6 @@ def _outbox() -> Outbox:
         return Outbox()
 
 
-@lru_cache(maxsize=32)
 def _describe(project: Project, kind: str) -> dict[str, Any]:
     describe = partial(_describe_picture, kind=kind)
     return {

@@ -64,13 +64,13 @@ def map_sentence(
             f"{pulled}. The nearest one gives the answer."
         )
     best, second = answer.guesses[:2]
-    nearest = f"{_named([best.taught])} at distance {best.distance:.2f}"
+    nearest = f"{_named([best.taught])}, at distance {best.distance:.2f}"
     if nearest_on_map and nearest_on_map.id != best.taught.id:
         return (
             f"The nearest prototype is {nearest}, though on this flat map "
             f"{_named([nearest_on_map])} looks nearer."
         )
-    runner_up = f"{_named([second.taught])} at {second.distance:.2f}"
+    runner_up = f"{_named([second.taught])}, at {second.distance:.2f}"
     return f"Your picture’s nearest prototype is {nearest}. Next comes {runner_up}."
 
 
