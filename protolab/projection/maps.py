@@ -13,7 +13,6 @@ from protolab.projection.umap_worker import UMAP_WORKER, Points
 
 HALF_SIZE = np.array([1.7, 1.0])  # every map's fitted points lie within ±HALF_SIZE
 FEWEST_FOR_UMAP = 6  # distinct points
-NEIGHBOURS = 8
 
 
 class Projection(Protocol):
@@ -36,24 +35,23 @@ class Plane:
         return np.asarray(vectors, dtype=float) @ self.axes + self.shift
 
 
-@dataclass(frozen=True)
 class Landmarks:
-    """Places a vector among its nearest landmarks, and exactly on one that it equals.
+    """A smooth map that takes each landmark to its given place, and a blend of them in between.
 
     UMAP's own `transform` depends on the batch, and puts a copy of a point beside the point.
+    This is radial basis interpolation: a place is a weighted sum of distances to the landmarks.
     """
 
-    name: str
-    vectors: NDArray[np.float64]  # (n, d), all different
-    places: Points
+    def __init__(self, name: str, vectors: NDArray[np.float64], places: Points) -> None:
+        self.name, self.vectors, self.places = name, vectors, places
+        # The border of ones makes the weights sum to zero, so that far vectors stay on the map.
+        system = np.pad(cdist(vectors, vectors), (0, 1), constant_values=1)
+        system[-1, -1] = 0
+        self._weights = np.linalg.solve(system, np.pad(places, ((0, 1), (0, 0))))
 
     def place(self, vectors: ArrayLike) -> Points:
-        distances = cdist(np.asarray(vectors, dtype=float), self.vectors)
-        rank = min(NEIGHBOURS, len(self.vectors) - 1)
-        reach = np.partition(distances, rank, axis=1)[:, [rank]] * (1 + 1e-9)
-        # Franke and Little's weights fall to zero at the reach, so a moving vector never jumps.
-        weights = ((reach - distances).clip(min=0) / (distances + 1e-12 * reach)) ** 2
-        return weights @ self.places / weights.sum(axis=1, keepdims=True)
+        points = np.asarray(vectors, dtype=float)
+        return cdist(points, self.vectors) @ self._weights[:-1] + self._weights[-1]
 
 
 def fit_pca(vectors: ArrayLike) -> Plane:

@@ -41,8 +41,8 @@ def test_a_copy_of_a_picture_lies_exactly_on_it():
 
 def test_a_vector_between_landmarks_is_placed_as_worked_by_hand():
     landmarks = Landmarks("", np.array([[0.0], [3], [5]]), np.array([[0.0, 0], [1, 0], [9, 9]]))
-    # Distances 1, 2 and 4; the reach is 4. Weights (3/1)² = 9, (2/2)² = 1 and 0.
-    assert landmarks.place([[1.0]])[0] == pytest.approx([0.1, 0], abs=1e-6)
+    # On a line this is joining the dots: 1 is a third of the way from 0 to 3; 70 is past the end.
+    assert landmarks.place([[1.0], [70]]).ravel() == pytest.approx([1 / 3, 0, 9, 9])
 
 
 @pytest.mark.parametrize("copies", [1, 3])

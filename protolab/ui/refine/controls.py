@@ -1,8 +1,10 @@
 """The controls that Refine's views share."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from protolab.encoders import SHIPPED
 from protolab.methods.method import method_class
@@ -77,15 +79,19 @@ def footer(stage: Stage) -> None:
         overrides.reset_button(stage)
 
 
+def _open_menu(label: str, icon: str) -> DeltaGenerator | None:
+    """A popover, or None while it is closed: what nobody sees then costs nothing."""
+    options: dict[str, Any] = {
+        "icon": f":material/{icon}:",
+        "width": "stretch",
+        "key": f"refine_{label}",
+    }
+    menu = st.popover(label, on_change="rerun", **options)
+    return menu if menu.open else None
+
+
 def _exports(stage: Stage) -> None:
-    menu = st.popover(
-        "Export",
-        icon=":material/download:",
-        width="stretch",
-        key="refine_export",
-        on_change="rerun",
-    )
-    if not menu.open:
+    if not (menu := _open_menu("Export", "download")):
         return
     outcome, encoder = stage.outcome, stage.choices.encoder
     with menu, st.container(width=640):
@@ -102,7 +108,9 @@ def _exports(stage: Stage) -> None:
 
 
 def _more_settings(stage: Stage) -> None:
-    with st.popover("More", icon=":material/tune:", width="stretch"):
+    if not (menu := _open_menu("More", "tune")):
+        return
+    with menu:
         scene, model = st.columns(2, gap="medium", width=560)
         with scene:
             most = most_examples(stage.stock)
