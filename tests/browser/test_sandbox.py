@@ -16,6 +16,10 @@ from tests.browser.harness import visit, wait_for_rerun
 
 SQUARE = 60  # SVG units
 FIRST = PRESETS["One bad example"].board
+RINGS_ARE_AT = """places => places.every(([x, y], c) => {
+    const { e, f } = document.querySelector(`[data-prototype="${c}"]`).transform.baseVal[0].matrix;
+    return Math.hypot(e - x, f - y) < 0.1;
+})"""
 
 
 def open_sandbox(page):
@@ -64,7 +68,8 @@ def test_every_method_shows_the_cores_prototypes_and_fits_the_screen(page):
     for method in METHODS:
         pick(page, "Method", method_class(method).title)
         settings = replace(FIRST.settings, method=method)
-        assert prototypes(page) == pytest.approx(FIRST.fit(settings).prototypes_, abs=0.002)
+        expected = FIRST.fit(settings).prototypes_
+        page.wait_for_function(RINGS_ARE_AT, arg=(expected * [SQUARE, -SQUARE]).tolist())
         assert page.get_by_test_id("stMain").evaluate("m => m.scrollHeight <= m.clientHeight")
 
 

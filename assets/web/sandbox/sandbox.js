@@ -11,6 +11,13 @@ import { Picture } from "./picture.js";
 // These outlast a visit to another page.
 const memory = { time: Infinity, tool: "Unlabeled" };
 
+// A long timeline has room for no labels, and for only some of its scores.
+function thinned(frames) {
+  if (frames.length <= 15) return frames;
+  const every = 2 * Math.ceil(frames.length / 28);
+  return frames.map((frame, at) => ({ ...frame, label: "", score: (frames.length - 1 - at) % every ? "" : frame.score }));
+}
+
 class Sandbox {
   constructor(parent) {
     this.picture = new Picture();
@@ -49,8 +56,7 @@ class Sandbox {
     this.picture.load(data, this.theme);
     // A scene opens on its outcome, so that a drag shows its effect at once.
     if (isNewScene) (this.timeline.stop(), (memory.time = Infinity));
-    const crowded = data.frames.length > 15;
-    this.timeline.load(data.frames.map((frame) => (crowded ? { ...frame, label: "" } : frame)));
+    this.timeline.load(thinned(data.frames));
     this.timeline.node.classList.toggle("still", data.frames.length < 2);
     if (isNewStart) (this.timeline.jump(0), this.timeline.toggle());
     this.draw();
