@@ -14,6 +14,7 @@ METHODS = {
     "soft": "protolab.methods.soft:SoftKMeans",
     "cluster": "protolab.methods.cluster:DistractorCluster",
     "masked": "protolab.methods.masked:MaskedSoftKMeans",
+    "guarded": "protolab.methods.guarded:Guarded",
 }
 DISTANCES = ("euclidean", "cosine", "manhattan", "mahalanobis")
 DEFAULT_METHOD = "masked"
