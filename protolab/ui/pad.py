@@ -11,7 +11,7 @@ from protolab.ui.components import web_component
 
 MOST_POINTS = 20_000  # minutes of steady drawing
 FARTHEST_POINT = 1e6  # the pad is 1,000 units across, and a stroke may run off its edge
-LARGEST_FILE = 64 * 2**20
+LARGEST_FILE = 64 * 2**20  # as text, it must fit in one of Streamlit's messages
 LONGEST_FILE_NAME = 255
 
 _mount = web_component("pad")

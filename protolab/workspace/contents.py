@@ -1,4 +1,4 @@
-"""Pictures in the form that is saved: strokes or plain pixels, known by their content."""
+"""Pictures in the form that is saved: strokes or a bare file, known by their content."""
 
 import hashlib
 import io
@@ -7,16 +7,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from PIL import Image
 
 from protolab.data.pictures import Picture, PictureFile, picture_name, read_picture
 from protolab.data.strokes import Sketch
 from protolab.workspace.cards import Card
+from protolab.workspace.jpeg import is_jpeg, without_metadata
 
 
 @dataclass(frozen=True)
 class Content:
     name: str
-    format: str  # "strokes" (JSON) or "png"
+    format: str  # "strokes" (JSON), "jpeg" or "png"
     data: bytes
 
     @cached_property
@@ -33,12 +35,13 @@ class Content:
         return PictureFile(self.name, self.data)
 
 
-def pack(picture: Picture) -> Content:
+def pack(picture: Sketch | PictureFile | Image.Image) -> Content:
     """Keeps exactly what an encoder reads, and none of a file's metadata, such as its location."""
     if isinstance(picture, Sketch):
         strokes = [np.asarray(stroke, dtype=float).tolist() for stroke in picture.strokes]
         return Content(picture.name, "strokes", json.dumps(strokes, separators=(",", ":")).encode())
-    pixels, file = read_picture(picture).copy(), io.BytesIO()
-    pixels.info.clear()
+    pixels, file = read_picture(picture), io.BytesIO()  # also refuses what can't be read
+    if isinstance(picture, PictureFile) and is_jpeg(data := picture.content):
+        return Content(picture.name, "jpeg", without_metadata(data))
     pixels.save(file, "PNG", compress_level=1)
     return Content(picture_name(picture), "png", file.getvalue())

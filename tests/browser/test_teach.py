@@ -161,7 +161,7 @@ def test_names_stay_text(page):
     expect(page.locator("img[src=x]")).to_have_count(0)
 
 
-def test_a_finger_draws_and_a_resting_palm_does_not(server, new_page):
+def test_a_finger_and_a_pen_draw_and_a_resting_palm_does_not(server, new_page):
     page = new_page(has_touch=True)
     open_teach(page, server.url)
     device = page.context.new_cdp_session(page)
@@ -180,6 +180,13 @@ def test_a_finger_draws_and_a_resting_palm_does_not(server, new_page):
     expect(answer(page).get_by_alt_text("Example of")).to_have_count(3)
     expect(strokes(page)).to_have_count(1)
     assert strokes(page).get_attribute("d").count(",") == 3
+
+    for kind, (x, y) in [("mousePressed", first), ("mouseMoved", palm), ("mouseReleased", palm)]:
+        pen = {"pointerType": "pen", "button": "left", "clickCount": 1}
+        device.send("Input.dispatchMouseEvent", {"type": kind, "x": x, "y": y, **pen})
+    expect(strokes(page)).to_have_count(2)
+    press(page, "Undo on the pad")
+    expect(strokes(page)).to_have_count(1)
 
 
 def test_two_tabs_and_a_killed_server_lose_nothing(start_server, new_page):

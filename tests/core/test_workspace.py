@@ -249,16 +249,28 @@ def test_a_newer_or_damaged_file_is_refused_and_left_alone(tmp_path):
         assert path.read_bytes() == before
 
 
-def test_a_stored_photo_keeps_its_pixels_and_loses_its_location():
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("photo.jpeg", {"comment": "somewhere private", "restart_marker_blocks": 1}),
+        ("photo.jpeg", {"progressive": True, "xmp": b"somewhere private"}),
+        ("photo.png", {}),
+        ("photo.webp", {}),
+    ],
+)
+def test_a_stored_photo_keeps_its_pixels_and_loses_its_location(name, options):
     exif = Image.Exif()
     exif[0x0112] = 6  # turned a quarter
     exif.get_ifd(0x8825)[18] = "somewhere private"
-    noise = np.random.default_rng(0).integers(256, size=(20, 30, 3), dtype=np.uint8)
-    photo = saved(Image.fromarray(noise), "photo.jpeg", exif=exif)
-    assert b"somewhere private" in photo.content
+    noise = np.random.default_rng(0).integers(256, size=(40, 60, 3), dtype=np.uint8)
+    content = saved(Image.fromarray(noise), name, exif=exif, **options).content
+    assert b"somewhere private" in content
+    photo = PictureFile(name, content + b"a phone's video, from somewhere private")
     stored = pack(photo)
-    assert Image.open(io.BytesIO(stored.data)).info == {}
+    assert b"somewhere private" not in stored.data
+    assert read_picture(photo).size == (40, 60)
     assert np.array_equal(read_picture(stored.unpack()), read_picture(photo))
+    assert name != "photo.jpeg" or len(stored.data) < len(content)
 
 
 def test_the_answer_equals_the_librarys_on_the_same_files(desk):
@@ -289,4 +301,5 @@ def test_storing_changes_no_pixel_however_a_file_was_saved(shared_pictures):
     paths = [*shared_pictures.glob("drawing/*"), *shared_pictures.glob("photo/*")]
     assert paths
     for path in paths:
-        assert np.array_equal(read_picture(pack(path).unpack()), read_picture(path)), path.name
+        stored = pack(PictureFile(path.name, path.read_bytes()))
+        assert np.array_equal(read_picture(stored.unpack()), read_picture(path)), path.name

@@ -53,7 +53,7 @@ class Answer {
     const neighbour = (near) => {
       if (!near) return slot(null);
       const picture = thumbnail(near, `Example of ${near.name}`);
-      const caption = html("span", { title: `${near.name}, at this distance` }, near.distance.toFixed(2));
+      const caption = html("span", { title: `${near.name}, at this distance` }, near.distance);
       return set(slot(picture, mark(near), caption), { style: `--class: ${near.colour}` });
     };
     const alt = "The picture as the encoder sees it";

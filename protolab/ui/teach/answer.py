@@ -5,7 +5,7 @@ from typing import Any
 
 from protolab.ui.components import web_component
 from protolab.ui.teach.attempt import Attempt
-from protolab.ui.teach.wording import headline, missing_examples, percent
+from protolab.ui.teach.wording import distance, headline, missing_examples, percent
 from protolab.ui.theme import class_look
 from protolab.ui.thumbnails import thumbnail_url
 from protolab.workspace.model import NEIGHBOURS, Guess, ProjectModel
@@ -37,7 +37,10 @@ def answer_panel(model: ProjectModel, attempt: Attempt | None, problem: str, hei
         "places": NEIGHBOURS,
         "neighbours": [
             _look(near.taught)
-            | {"url": thumbnail_url(near.example.card, prepare.kind), "distance": near.distance}
+            | {
+                "url": thumbnail_url(near.example.card, prepare.kind),
+                "distance": distance(near.distance),
+            }
             for near in (answer.neighbours if answer else ())
         ],
     }

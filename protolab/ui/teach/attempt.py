@@ -3,7 +3,8 @@
 import base64
 from dataclasses import dataclass, replace
 
-from protolab.data.pictures import Picture
+from protolab.data.pictures import PictureFile
+from protolab.data.strokes import Sketch
 from protolab.ui.thumbnails import SIDE, thumbnail_url
 from protolab.workspace.contents import pack
 from protolab.workspace.model import Answer, ProjectModel
@@ -18,7 +19,7 @@ class Attempt:
     thumbnail: str
 
 
-def try_picture(model: ProjectModel, picture: Picture) -> Attempt:
+def try_picture(model: ProjectModel, picture: Sketch | PictureFile) -> Attempt:
     content, prepare = pack(picture), model.encoder.prepare
     answer = model.answer(content.card)
     seen = base64.b64encode(pack(prepare.preview(content.unpack())).data).decode()

@@ -19,6 +19,10 @@ def percent(probability: float) -> str:
     return "<1%" if probability < 0.01 else f"{probability:.0%}"
 
 
+def distance(value: float) -> str:
+    return f"{value:.{2 if value < 10 else 1 if value < 100 else 0}f}"
+
+
 def pad_hint(project: Project) -> str:
     names = [taught.name for taught in project.classes if taught.examples]
     if len(names) < 2 or len(names) < len(project.classes):
@@ -64,13 +68,13 @@ def map_sentence(
             f"{pulled}. The nearest one gives the answer."
         )
     best, second = answer.guesses[:2]
-    nearest = f"{_named([best.taught])}, at distance {best.distance:.2f}"
+    nearest = f"{_named([best.taught])}, at distance {distance(best.distance)}"
     if nearest_on_map and nearest_on_map.id != best.taught.id:
         return (
             f"The nearest prototype is {nearest}, though on this flat map "
             f"{_named([nearest_on_map])} looks nearer."
         )
-    runner_up = f"{_named([second.taught])}, at {second.distance:.2f}"
+    runner_up = f"{_named([second.taught])}, at {distance(second.distance)}"
     return f"Your picture’s nearest prototype is {nearest}. Next comes {runner_up}."
 
 

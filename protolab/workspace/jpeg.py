@@ -1,0 +1,47 @@
+"""Taking the metadata out of a JPEG file without touching its picture.
+
+Saving it again would change the pixels, and a PNG of a photo is many times the size.
+"""
+
+import io
+import re
+import struct
+from contextlib import suppress
+
+from PIL import ExifTags, Image
+from PIL.JpegImagePlugin import JpegImageFile
+
+START, END = b"\xff\xd8", b"\xff\xd9"
+MARKER = re.compile(rb"\xff[\xc0-\xcf\xd9-\xfe]")  # the end, or a segment with a length
+METADATA = {*range(0xE0, 0xF0), 0xFE}  # application segments and comments
+COLOUR_METADATA = (b"JFIF\0", b"ICC_PROFILE\0", b"Adobe")  # these say what the numbers mean
+
+
+def is_jpeg(data: bytes) -> bool:
+    return data.startswith(START + b"\xff")
+
+
+def without_metadata(data: bytes) -> bytes:
+    """Keeps the colours and the orientation. Whatever follows the picture goes too."""
+    parts, position = [START, _orientation_segment(data)], len(START)
+    while marker := MARKER.search(data, position):
+        parts.append(data[position : marker.start()])  # compressed pixels
+        if marker[0] == END:
+            return b"".join([*parts, END])
+        body = marker.end() + 2
+        position = max(body, marker.end() + int.from_bytes(data[marker.end() : body]))
+        if marker[0][1] not in METADATA or data.startswith(COLOUR_METADATA, body):
+            parts.append(data[marker.start() : position])
+    return b"".join([*parts, data[position:]])
+
+
+def _orientation_segment(data: bytes) -> bytes:
+    orientation = 1
+    with suppress(Exception):  # damaged metadata is read as upright
+        orientation = JpegImageFile(io.BytesIO(data)).getexif()[ExifTags.Base.Orientation]
+    if orientation not in range(2, 9):
+        return b""
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = int(orientation)
+    body = exif.tobytes()
+    return b"\xff\xe1" + struct.pack(">H", len(body) + 2) + body
