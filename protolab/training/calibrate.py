@@ -20,8 +20,8 @@ from protolab.methods.settings import DISTANCES, METHODS, Settings
 ROUNDS = 160
 EPISODES_PER_ROUND = 8
 LEARNING_RATE = 0.05
-# Accuracy alone is content with a flat, dim mask. This much of the loss asks it to find the junk.
-JUNK_LOSS_SHARE = 0.2
+# This much of the loss asks a method to find the junk. More costs accuracy on validation classes.
+JUNK_LOSS_SHARE = 0.05
 
 # Each round draws its episodes' shape from these, so that one calibration suits them all.
 WAYS = (2, 3, 4, 5, 5, 7, 10)
