@@ -2,12 +2,13 @@
 
 import json
 import os
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
+from safetensors.torch import save
 
 from protolab.device import pick_device
 from protolab.encoders.encoder import Encoder, EncoderSpec
@@ -23,11 +24,22 @@ SHIPPED = {
 
 
 def save_encoder(encoder: Encoder, path: str | os.PathLike[str]) -> None:
-    tensors = {name: tensor.cpu().contiguous() for name, tensor in encoder.state_dict().items()}
+    tensors = {name: _compact(tensor.cpu()) for name, tensor in encoder.state_dict().items()}
     header = json.dumps({"format": FORMAT_VERSION, **asdict(encoder.spec)})
     partial = Path(f"{path}.partial")  # a crash must not destroy an earlier file
-    save_file(tensors, partial, metadata={"protolab": header})
-    partial.replace(path)
+    try:
+        partial.write_bytes(save(tensors, metadata={"protolab": header}))
+        partial.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            partial.unlink()
+        raise InputError(f"Can't write {path}: {error.strerror}.") from error
+
+
+def _compact(tensor: torch.Tensor) -> torch.Tensor:
+    """In half precision, where that changes no value."""
+    exact = tensor.is_floating_point() and torch.equal(tensor.half().to(tensor), tensor)
+    return (tensor.half() if exact else tensor).contiguous()
 
 
 def load_encoder(
@@ -41,6 +53,7 @@ def load_encoder(
         encoder = _read(path)
     except (SafetensorError, LookupError, TypeError, RuntimeError, json.JSONDecodeError) as error:
         raise InputError(f"{path} is damaged, or is not a ProtoLab encoder ({error}).") from error
+    encoder.network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     return encoder.requires_grad_(False).to(pick_device(device))
 
 
@@ -56,4 +69,6 @@ def _read(path: Path) -> Encoder:
     absent = encoder.load_state_dict(tensors, strict=False).missing_keys
     if missing := [name for name in absent if ".methods." not in name]:
         raise LookupError(f"it lacks {missing[0]}")
+    if broken := [name for name, tensor in tensors.items() if not tensor.isfinite().all()]:
+        raise LookupError(f"{broken[0]} holds NaN or infinity")
     return encoder

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from torch import nn
+from torch import Tensor, nn
 
 
 def pixels(channels: int) -> nn.Module:
@@ -25,4 +25,50 @@ def _block(inputs: int, outputs: int) -> nn.Module:
     )
 
 
-ARCHITECTURES: dict[str, Callable[[int], nn.Module]] = {"pixels": pixels, "conv4": conv4}
+def resnet(channels: int) -> nn.Module:
+    """A small residual network for about 64×64, with 128 outputs of unit length."""
+    return nn.Sequential(
+        _layer(channels, 32, kernel=5, stride=2),
+        _layer(32, 48, stride=2),
+        Residual(48),
+        _layer(48, 96, stride=2),
+        Residual(96),
+        _layer(96, 192, stride=2),
+        Residual(192),
+        Residual(192),
+        nn.AdaptiveAvgPool2d(4),
+        nn.Flatten(),
+        nn.Linear(192 * 4 * 4, 128, bias=False),
+        nn.BatchNorm1d(128),
+        UnitLength(),
+    )
+
+
+class Residual(nn.Sequential):
+    """Two layers whose result is added to their input (He et al. 2015)."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__(_layer(width, width), _layer(width, width))
+
+    def forward(self, features: Tensor) -> Tensor:
+        return features + super().forward(features)
+
+
+class UnitLength(nn.Module):
+    def forward(self, vectors: Tensor) -> Tensor:
+        return nn.functional.normalize(vectors.float(), dim=-1)
+
+
+def _layer(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Module:
+    return nn.Sequential(
+        nn.Conv2d(inputs, outputs, kernel, stride, padding=kernel // 2, bias=False),
+        nn.BatchNorm2d(outputs),
+        nn.ReLU(inplace=True),
+    )
+
+
+ARCHITECTURES: dict[str, Callable[[int], nn.Module]] = {
+    "pixels": pixels,
+    "conv4": conv4,
+    "resnet": resnet,
+}

@@ -1,0 +1,129 @@
+"""The trainer against the paper's recipe in a plain PyTorch loop, on Omniglot with Conv-4.
+
+    python benchmarks/training.py [--device cpu] [--no-bfloat16]
+
+Both sides learn from the same prepared pictures, already on the device. Neither is charged for
+loading them, for being scored on the test classes, or for calibration.
+"""
+
+import random
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+import torch
+import typer
+from torch import Tensor, nn
+
+from protolab.data.cache import prepared
+from protolab.data.datasets import load_dataset
+from protolab.data.episodes import EpisodeShape
+from protolab.data.turns import PixelSet
+from protolab.device import pick_device
+from protolab.evaluation import score_episodes
+from protolab.methods.settings import Settings
+from protolab.training.corpus import Corpus, load_splits
+from protolab.training.recipes import FAST, PAPER
+from protolab.training.trainer import Trainer, encoder_spec
+
+SPEED_UPS = (60, 45, 30, 25, 20, 15, 12, 9, 6, 4, 2, 1)  # `fast` is given 1/60 of the time, ...
+STEPS_BETWEEN_SCORES = 100
+
+
+def plain_network() -> nn.Module:
+    layers = []
+    for inputs in (1, 64, 64, 64):
+        layers += [nn.Conv2d(inputs, 64, 3, padding=1), nn.BatchNorm2d(64), nn.ReLU()]
+        layers += [nn.MaxPool2d(2)]
+    return nn.Sequential(*layers, nn.Flatten())
+
+
+def plain_loop(network: nn.Module, classes: Tensor) -> Iterator[None]:
+    """The paper's training as it is usually written, a step at a time. classes (N, 20, 1, H, W)."""
+    optimizer = torch.optim.Adam(network.parameters(), 1e-3)
+    schedule = torch.optim.lr_scheduler.StepLR(optimizer, 2000, 0.5)
+    labels = torch.arange(60, device=classes.device).repeat_interleave(5)
+    while True:
+        chosen = torch.tensor(random.sample(range(len(classes)), 60))
+        members = torch.rand(60, 20).argsort()[:, :6]
+        vectors = network.train()(classes[chosen[:, None], members].flatten(0, 1)).view(60, 6, -1)
+        distances = (vectors[:, 1:].reshape(300, 1, -1) - vectors[:, 0]).square().sum(-1)
+        optimizer.zero_grad()
+        nn.functional.cross_entropy(-distances, labels).backward()
+        optimizer.step()
+        schedule.step()
+        yield
+
+
+def timed(work: Iterator[object], device: torch.device) -> float:
+    def now() -> float:
+        torch.get_device_module(device).synchronize()
+        return time.perf_counter()
+
+    began = now()
+    for _ in work:
+        pass
+    return now() - began
+
+
+@torch.no_grad()
+def accuracy(network: nn.Module, test: PixelSet, device: torch.device) -> float:
+    """20-way 1-shot, over 1,000 episodes."""
+    batches = torch.from_numpy(test.pixels).split(512)
+    vectors = torch.cat([network.eval()(batch.to(device) / 255) for batch in batches]).cpu()
+    plain = Settings("none")
+    return score_episodes(vectors, test.labels, EpisodeShape(20), [plain]).accuracy(plain).mean
+
+
+def main(
+    target: float = 0.949, steps: int = 200, device: str | None = None, bfloat16: bool = True
+) -> None:
+    where, precision = pick_device(device), None if bfloat16 else False
+    preprocessing = encoder_spec(PAPER).preprocessing
+    corpus = Corpus.prepare(load_splits("omniglot")[0], preprocessing)
+    data = load_dataset("omniglot", "test")
+    test = PixelSet(prepared(data, preprocessing), data.labels, data.class_names).with_turns()
+    seen = corpus.train.joined(corpus.validation).with_turns()
+    classes = torch.from_numpy(seen.pixels).to(where).unflatten(0, (-1, 20)) / 255
+    random.seed(0)
+    torch.manual_seed(0)
+
+    loop = plain_loop(plain_network().to(where), classes)
+    stepper = Trainer([corpus], PAPER, device=where, bfloat16=precision).stepper
+    ours = (stepper(PAPER.learning_rate) for _ in range(steps + 5))
+    warm_up = Trainer(
+        [corpus], replace(FAST, steps=5, validations=1), device=where, bfloat16=precision
+    )
+    for work in (islice(loop, 5), islice(ours, 5), warm_up.reports()):
+        timed(work, where)
+    plain_step, our_step = (timed(islice(work, steps), where) / steps for work in (loop, ours))
+    print(f"On {where}, with bfloat16 {'on' if stepper.bfloat16 else 'off'} for the trainer.")
+    print(
+        f"A step of the paper's recipe: plain loop {plain_step * 1e3:.2f} ms, "
+        f"trainer {our_step * 1e3:.2f} ms: {plain_step / our_step:.1f} times faster."
+    )
+
+    network, baseline, taken, reached = plain_network().to(where), 0.0, 0, 0.0
+    loop = plain_loop(network, classes)
+    while reached < target and taken < PAPER.steps:
+        baseline += timed(islice(loop, STEPS_BETWEEN_SCORES), where)
+        taken, reached = taken + STEPS_BETWEEN_SCORES, accuracy(network, test, where)
+    print(f"Plain loop: {reached:.2%} after {taken:,} steps and {baseline:.2f} s.")
+
+    for speed_up in SPEED_UPS:
+        trainer = Trainer(
+            [corpus], FAST, seconds=baseline / speed_up, device=where, bfloat16=precision
+        )
+        seconds = timed(trainer.reports(), where)
+        trainer.encoder.load_state_dict(trainer.best)
+        reached = accuracy(trainer.encoder.network, test, where)
+        print(f"fast: {reached:.2%} after {trainer.state.step:,} steps and {seconds:.2f} s.")
+        if reached >= target:
+            print(f"Time to {target:.1%}: {baseline / seconds:.1f} times shorter.")
+            return
+    print(f"fast did not reach {target:.1%} in the plain loop's time.")
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,99 @@
+"""One step of training: draw episodes, embed them, and follow the gradient of their loss."""
+
+import math
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from protolab.data.episodes import Episodes
+from protolab.encoders import Encoder
+from protolab.methods.distances import make_distance
+from protolab.methods.prototypes import log_probabilities, prototype_loss
+from protolab.methods.settings import Settings
+from protolab.training.recipes import Recipe
+from protolab.training.sources import Source
+
+STEPS_BEFORE_GRAPH = 2  # libraries set themselves up on first use, which a graph can't record
+
+
+def gains_from_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def all_pairs_loss(vectors: Tensor, labels: Tensor, recipe: Recipe) -> Tensor:
+    """The prototype loss with each point as a query, and every other as a one-shot prototype.
+
+    The same pictures teach more than in an episode. vectors (n, D), labels (n,).
+    """
+    itself = torch.eye(len(labels), dtype=torch.bool, device=labels.device)
+    distances = make_distance(recipe.distance, vectors, itself)(vectors, vectors)
+    log_probs = log_probabilities(distances.masked_fill(itself, math.inf), recipe.temperature)
+    same = (labels[:, None] == labels) & ~itself
+    return -log_probs.where(same, 0).sum() / same.sum()
+
+
+class Stepper:
+    """Takes steps without ever waiting for the device."""
+
+    def __init__(
+        self, encoder: Encoder, sources: Sequence[Source], recipe: Recipe, seed: int, bfloat16: bool
+    ) -> None:
+        self.encoder, self.sources, self.recipe = encoder, sources, recipe
+        self.device, self.bfloat16 = encoder.mean.device, bfloat16
+        self.generator = torch.Generator(self.device).manual_seed(seed)
+        calibration = encoder.learner.calibration()
+        weights = [*encoder.network.parameters(), *calibration.methods[recipe.method].parameters()]
+        groups = [
+            {"params": [w for w in weights if w.ndim > 1], "weight_decay": recipe.weight_decay},
+            {"params": [w for w in weights if w.ndim <= 1], "weight_decay": 0.0},
+        ]
+        for weight in weights:
+            weight.requires_grad_(True)
+        # A small network leaves a GPU waiting for Python, so the step is recorded and replayed.
+        # Refinements and Mahalanobis exchange values with the CPU, which a graph can't do.
+        plain = recipe.method == "none" and recipe.distance != "mahalanobis"
+        self.graphed = self.device.type == "cuda" and plain
+        self.graph: torch.cuda.CUDAGraph | None = None
+        self.rate, self.taken = torch.zeros((), device=self.device), 0
+        self.optimizer = torch.optim.AdamW(groups, fused=True, capturable=self.graphed)
+        self.loss = torch.tensor(math.nan)
+        self.episodes: Sequence[Episodes] = ()
+
+    def __call__(self, rate: float) -> None:
+        self.rate.fill_(rate)
+        if self.graphed and self.taken == STEPS_BEFORE_GRAPH:
+            self.graph = torch.cuda.CUDAGraph()
+            self.graph.register_generator_state(self.generator)
+            with torch.cuda.graph(self.graph, capture_error_mode="thread_local"):
+                self._step()
+        if self.graph:
+            self.graph.replay()
+        else:
+            self._step()
+        self.taken += 1
+
+    def _step(self) -> None:
+        self.episodes, batches = zip(*(s.draw(self.generator) for s in self.sources), strict=True)
+        batch = torch.cat(batches).to(memory_format=torch.channels_last)
+        with torch.autocast(self.device.type, torch.bfloat16, self.bfloat16, cache_enabled=False):
+            vectors = self.encoder.network(batch)
+        parts = vectors.float().split([len(batch) for batch in batches])
+        loss = torch.stack(list(map(self._loss, parts, self.episodes))).mean()
+        self.optimizer.zero_grad()
+        loss.backward()
+        for group in self.optimizer.param_groups:
+            group["lr"] = self.rate
+        self.optimizer.step()
+        self.loss = loss.detach()
+
+    def _loss(self, vectors: Tensor, episode: Episodes) -> Tensor:
+        if self.recipe.all_pairs:
+            labels = torch.cat([episode.support_labels[0], episode.query_labels[0]])
+            return all_pairs_loss(vectors, labels, self.recipe)
+        sizes = [part.shape[1] for part in (episode.support, episode.queries, episode.pool)]
+        support, queries, pool = vectors[None].split(sizes, dim=1)
+        trace = self.encoder.learner(support, episode.one_hot(), pool, Settings(self.recipe.method))
+        return prototype_loss(trace.log_probabilities(queries), episode.query_labels)

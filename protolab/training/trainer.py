@@ -1,0 +1,222 @@
+"""The training loop: steps, validation, the best weights so far, checkpoints and calibration."""
+
+import copy
+import hashlib
+import math
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from threading import Event
+
+import torch
+
+from protolab.device import pick_device
+from protolab.encoders import Encoder, EncoderSpec
+from protolab.encoders.preprocessing import Preprocessing
+from protolab.errors import InputError
+from protolab.training.calibrate import calibrate
+from protolab.training.corpus import Corpus
+from protolab.training.recipes import Recipe
+from protolab.training.sources import Source
+from protolab.training.step import Stepper, gains_from_bfloat16
+from protolab.training.validation import Validation, Validator, network_outputs, score
+
+GPU_STEPS_PER_REPORT = 10  # reading the loss makes Python wait for the GPU
+VALIDATION_TIME_SHARE = 0.1  # of a timed run, at most about
+
+
+@dataclass(frozen=True)
+class Progress:
+    step: int
+    fraction: float  # of the run, from 0 to 1
+    seconds: float
+    loss: float  # NaN before the first step
+    validations: Mapping[str, Validation]  # by data set; empty between validations
+
+
+@dataclass
+class State:
+    """How far a run is. With the weights, optimizer and random generator, it is the checkpoint."""
+
+    step: int = 0
+    seconds: float = 0.0
+    best_step: int = 0
+    best_score: float = -math.inf
+    stale: int = 0  # validations since the best
+    validated: float = -math.inf  # the fraction of the run at the last validation
+
+
+class Trainer:
+    """One run. It lasts `recipe.steps` steps, or `seconds` if those are given.
+
+    `start` is an encoder to fine-tune a copy of. With a folder for `checkpoints`, a run that was
+    killed goes on where it was when it is started again with the same data and settings.
+    """
+
+    def __init__(
+        self,
+        corpora: Sequence[Corpus],
+        recipe: Recipe,
+        *,
+        seconds: float | None = None,
+        seed: int = 0,
+        device: str | torch.device | None = None,
+        bfloat16: bool | None = None,
+        start: Encoder | None = None,
+        checkpoints: Path | None = None,
+    ) -> None:
+        if seconds is not None and not 0 < seconds < math.inf:
+            raise InputError(f"seconds must be a number above 0, not {seconds}.")
+        self.corpora, self.recipe, self.seconds, self.seed = corpora, recipe, seconds, seed
+        self.device = pick_device(device)
+        self.encoder = _first_encoder(recipe, seed, start).to(self.device)
+        self.encoder.network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.sources = [Source(corpus, recipe, self.device) for corpus in corpora]
+        self.validators = {
+            corpus.name: Validator(corpus.validation, recipe.shot, self.device)
+            for corpus in corpora
+        }
+        bfloat16 = gains_from_bfloat16(self.device) if bfloat16 is None else bfloat16
+        self.stepper = Stepper(self.encoder, self.sources, recipe, seed, bfloat16)
+        self.state, self.best = State(), copy.deepcopy(self.encoder.state_dict())
+        self.checkpoint = checkpoints / f"{self._identity()}.pt" if checkpoints else None
+        if self.checkpoint and self.checkpoint.exists():
+            self._resume(self.checkpoint)
+
+    @property
+    def fraction(self) -> float:
+        if not self.recipe.steps:
+            return 1.0
+        if self.seconds:
+            return min(1.0, self.state.seconds / self.seconds)
+        return self.state.step / self.recipe.steps
+
+    def run(
+        self, progress: Callable[[Progress], None] | None = None, stop: Event | None = None
+    ) -> Encoder:
+        """Train until the end, or until `stop` is set, and give the best encoder, calibrated."""
+        try:
+            for report in self.reports(stop):
+                if progress:
+                    progress(report)
+        except torch.OutOfMemoryError as error:
+            raise InputError(
+                f"The device {self.device} ran out of memory at step {self.state.step:,}. Free "
+                "some and start again, or use fewer classes in an episode or smaller pictures."
+            ) from error
+        encoder = self.best_encoder()
+        if self.checkpoint:
+            self.checkpoint.unlink(missing_ok=True)
+        return encoder
+
+    def reports(self, stop: Event | None = None) -> Iterator[Progress]:
+        """The training itself, which goes on as its reports are taken."""
+        state, recipe = self.state, self.recipe
+        began, validating = time.perf_counter() - state.seconds, 0.0
+        while True:
+            state.seconds = time.perf_counter() - began
+            last = self.fraction == 1 or bool(stop and stop.is_set())
+            due = self.fraction >= state.validated + 1 / recipe.validations - 1e-9
+            affordable = not self.seconds or validating <= VALIDATION_TIME_SHARE * state.seconds
+            validations = self._validate() if last or (due and affordable) else {}
+            if validations:
+                validating += time.perf_counter() - began - state.seconds
+            if validations or self.device.type == "cpu" or state.step % GPU_STEPS_PER_REPORT == 0:
+                loss = float(self.stepper.loss)
+                yield Progress(state.step, self.fraction, state.seconds, loss, validations)
+            if last or state.stale >= recipe.patience:
+                return
+            self.stepper(recipe.rate(state.step, self.fraction))
+            state.step += 1
+
+    def best_encoder(self) -> Encoder:
+        """A calibrated copy with the best weights so far."""
+        provenance = {
+            "data": [corpus.name for corpus in self.corpora],
+            "recipe": asdict(self.recipe),
+            "seed": self.seed,
+            "steps": self.state.step,
+            "best_step": self.state.best_step,
+        }
+        encoder = copy.deepcopy(self.encoder).requires_grad_(False).eval()
+        encoder.spec = replace(encoder.spec, provenance=provenance)
+        encoder.load_state_dict(self.best)
+        for weight in encoder.network.parameters():
+            weight.copy_(weight.half())  # costs no accuracy, and halves the file
+        groups = [
+            (network_outputs(encoder, torch.from_numpy(data.pixels)), torch.from_numpy(data.labels))
+            for data in (corpus.validation for corpus in self.corpora)
+        ]
+        calibrate(encoder, groups)
+        return encoder
+
+    def _validate(self) -> dict[str, Validation]:
+        state, recipe = self.state, self.recipe
+        self.encoder.eval()
+        validations = {name: validator(self.encoder) for name, validator in self.validators.items()}
+        self.encoder.train()
+        if not all(math.isfinite(part.loss) for part in validations.values()):
+            state.stale = recipe.patience  # it has diverged, and won't come back
+            return validations
+        unseen = [validations[name] for name in validations if name not in recipe.learns_validation]
+        # With no unseen classes to choose by, the latest weights count as the best.
+        now = score(unseen, recipe.best_by) if unseen else state.step
+        state.validated, state.stale = self.fraction, state.stale + 1
+        if now >= state.best_score:
+            state.best_score, state.best_step, state.stale = now, state.step, 0
+            self.best = copy.deepcopy(self.encoder.state_dict())
+        if self.checkpoint:
+            self._save(self.checkpoint)
+        return validations
+
+    def _identity(self) -> str:
+        """Equal for runs that are the same run."""
+        run = (self.recipe, self.seconds, self.seed, self.device.type, self.encoder.fingerprint)
+        digest = hashlib.sha256(repr(run).encode())
+        for corpus in self.corpora:
+            for data in (corpus.train, corpus.validation):
+                digest.update(data.pixels.tobytes() + data.labels.tobytes())
+        return digest.hexdigest()[:32]
+
+    def _save(self, file: Path) -> None:
+        content = {
+            "state": asdict(self.state),
+            "weights": self.encoder.state_dict(),
+            "best": self.best,
+            "optimizer": self.stepper.optimizer.state_dict(),
+            "generator": self.stepper.generator.get_state(),
+        }
+        file.parent.mkdir(parents=True, exist_ok=True)
+        torch.save(content, file.with_suffix(".partial"))
+        file.with_suffix(".partial").replace(file)
+
+    def _resume(self, file: Path) -> None:
+        content = torch.load(file, map_location="cpu", weights_only=True)
+        self.state, self.best = State(**content["state"]), content["best"]
+        self.encoder.load_state_dict(content["weights"])
+        self.stepper.optimizer.load_state_dict(content["optimizer"])
+        self.stepper.generator.set_state(content["generator"])
+
+
+def encoder_spec(recipe: Recipe) -> EncoderSpec:
+    preprocessing = Preprocessing(recipe.kind, recipe.size)
+    return EncoderSpec(recipe.architecture, preprocessing, recipe.distance)
+
+
+def _first_encoder(recipe: Recipe, seed: int, start: Encoder | None) -> Encoder:
+    spec = encoder_spec(recipe)
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(seed)
+        encoder = Encoder(spec)
+    if start:
+        if (start.spec.architecture, start.prepare) != (spec.architecture, spec.preprocessing):
+            raise InputError(
+                f"To fine-tune this encoder, the recipe needs its architecture "
+                f"({start.spec.architecture}), kind ({start.prepare.kind}) and size "
+                f"({start.prepare.size})."
+            )
+        encoder.network.load_state_dict(start.network.state_dict())
+    encoder.requires_grad_(False)
+    encoder.learner.calibration().log_temperature.fill_(math.log(recipe.temperature))
+    return encoder.train()
