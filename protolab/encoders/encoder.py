@@ -14,7 +14,9 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from protolab.data.pictures import Picture
+from protolab.encoders.hub import PHOTO_ENCODERS
 from protolab.encoders.networks import ARCHITECTURES
+from protolab.encoders.photos import PREPROCESSING, PhotoNetwork
 from protolab.encoders.preprocessing import Preprocessing
 from protolab.errors import InputError, check_choice
 from protolab.methods.learner import Learner
@@ -31,7 +33,9 @@ class EncoderSpec:
     provenance: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        check_choice("architecture", self.architecture, ARCHITECTURES)
+        check_choice("architecture", self.architecture, [*ARCHITECTURES, *PHOTO_ENCODERS])
+        if self.architecture in PHOTO_ENCODERS and self.preprocessing != PREPROCESSING:
+            raise InputError(f"The {self.architecture} network needs {PREPROCESSING}.")
         check_choice("distance", self.distance, DISTANCES)
 
 
@@ -44,7 +48,11 @@ class Encoder(nn.Module):
     def __init__(self, spec: EncoderSpec) -> None:
         super().__init__()
         self.spec, self.prepare = spec, spec.preprocessing
-        self.network = ARCHITECTURES[spec.architecture](self.prepare.channels)
+        self.network = (
+            PhotoNetwork(spec.architecture)
+            if spec.architecture in PHOTO_ENCODERS
+            else ARCHITECTURES[spec.architecture](self.prepare.channels)
+        )
         self.learner = Learner(spec.distance)
         self.eval()
         blank = torch.zeros(1, self.prepare.channels, self.prepare.size, self.prepare.size)

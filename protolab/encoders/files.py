@@ -12,15 +12,15 @@ from safetensors.torch import save
 
 from protolab.device import pick_device
 from protolab.encoders.encoder import Encoder, EncoderSpec
+from protolab.encoders.hub import CATALOG, PHOTO_ENCODERS
 from protolab.encoders.preprocessing import Preprocessing
 from protolab.errors import InputError
 from protolab.paths import ASSETS
 
 FORMAT_VERSION = 1
-SHIPPED = {
-    name: ASSETS / "encoders" / f"{name}.safetensors"
-    for name in ("drawings", "pixels", "untrained")
-}
+NAMED = {name: ASSETS / "encoders" / f"{name}.safetensors" for name in CATALOG}
+# These hold their own weights, and so need no download.
+SHIPPED = {name: path for name, path in NAMED.items() if name not in PHOTO_ENCODERS}
 
 
 def save_encoder(encoder: Encoder, path: str | os.PathLike[str]) -> None:
@@ -45,10 +45,10 @@ def _compact(tensor: torch.Tensor) -> torch.Tensor:
 def load_encoder(
     source: str | os.PathLike[str], device: str | torch.device | None = None
 ) -> Encoder:
-    """A shipped encoder by its name, or a saved one by its path."""
-    path = SHIPPED[source] if isinstance(source, str) and source in SHIPPED else Path(source)
+    """An encoder by its name, or a saved one by its path. Photo encoders download on first use."""
+    path = NAMED[source] if isinstance(source, str) and source in NAMED else Path(source)
     if not path.is_file():
-        raise InputError(f"No encoder {str(source)!r}: give a file or one of {', '.join(SHIPPED)}.")
+        raise InputError(f"No encoder {str(source)!r}: give a file or one of {', '.join(NAMED)}.")
     try:
         encoder = _read(path)
     except (SafetensorError, LookupError, TypeError, RuntimeError, json.JSONDecodeError) as error:

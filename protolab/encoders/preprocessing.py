@@ -10,14 +10,18 @@ from protolab.data.ink import redraw
 from protolab.data.pictures import Picture, PictureError, picture_name, read_picture
 from protolab.errors import check_choice
 
+SHARP_PHOTO = 600  # pixels on the shorter side: a JPEG need not be decoded in more detail
+
 
 @dataclass(frozen=True)
 class Preprocessing:
-    kind: str  # "ink" redraws the lines with one pen; "photo" keeps the middle square in colour
+    # "ink" redraws the lines with one pen. In colour, "photo" keeps the middle square, and
+    # "whole" squeezes all of the picture into one.
+    kind: str
     size: int
 
     def __post_init__(self) -> None:
-        check_choice("preprocessing", self.kind, ("ink", "photo"))
+        check_choice("preprocessing", self.kind, ("ink", "photo", "whole"))
 
     @property
     def channels(self) -> int:
@@ -25,10 +29,12 @@ class Preprocessing:
 
     def __call__(self, picture: Picture) -> NDArray[np.uint8]:
         """(channels, size, size), or a PictureError that names the picture."""
-        pixels = read_picture(picture)
-        if self.kind == "photo":
-            square = ImageOps.fit(pixels.convert("RGB"), (self.size, self.size))
+        if self.kind != "ink":
+            pixels = read_picture(picture, shorter_side=max(2 * self.size, SHARP_PHOTO))
+            squared = ImageOps.fit if self.kind == "photo" else Image.Image.resize
+            square = squared(pixels.convert("RGB"), (self.size, self.size))
             return np.asarray(square).transpose(2, 0, 1)
+        pixels = read_picture(picture)
         try:
             return redraw(pixels, self.size)[None]
         except PictureError as error:
