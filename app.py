@@ -10,11 +10,12 @@ from protolab.ui.access import Gate
 from protolab.ui.routes import ROUTES
 from protolab.ui.server import announce
 from protolab.ui.theme import dress_page
-from protolab.ui.warm_up import warming_up
+from protolab.ui.warm_up import import_core, warming_up
 
 
 def main() -> None:
     dress_page()
+    import_core()
     pages = [
         st.Page("pages/teach.py", title="Teach", icon=":material/draw:", default=True),
         st.Page("pages/refine.py", title="Refine", icon=":material/bubble_chart:"),

@@ -1,13 +1,37 @@
 """Slow first-time work, done while the server is already answering."""
 
+import gc
+import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from importlib import import_module
 
 from protolab.projection.umap_worker import UMAP_WORKER
+
+_importing = threading.Lock()
 
 
 @contextmanager
 def warming_up() -> Iterator[None]:
+    threading.Thread(target=_warm_up, daemon=True).start()
     with closing(UMAP_WORKER):
-        UMAP_WORKER.warm_up()
         yield
+
+
+def import_core() -> None:
+    """One thread at a time: two that import torch's many modules at once can deadlock."""
+    with _importing:
+        import_module("protolab.classifier")
+
+
+def _warm_up() -> None:
+    UMAP_WORKER.warm_up()
+    import_core()
+    gc.freeze()  # the collector need never walk through these modules again
+
+    from protolab.scenes.stock import dataset_stock
+    from protolab.ui.encoders import shared_encoder
+    from protolab.workspace.cards import embed_cards
+
+    encoder = shared_encoder("drawings")
+    embed_cards(encoder, dataset_stock("doodles", 0, encoder).cards)  # Refine's opening scene

@@ -106,5 +106,14 @@ export function prototypeRing(look, unit, theme, named) {
     svg("rect", { x: -width / 2, y: -10, width, height: 20, rx: 10, fill: theme.paper, stroke: look.colour, "stroke-width": 2 }),
     shape(look, 5, {}, [named ? 12 - width / 2 : 0, 0]),
     svg("text", text, name));
-  return svg("g", {}, set(ring(theme.paper, 8), { "stroke-opacity": 0.85 }), ring(look.colour, 4), tag);
+  const node = svg("g", {}, set(ring(theme.paper, 8), { "stroke-opacity": 0.85 }), ring(look.colour, 4), tag);
+  return Object.assign(node, { tag, reach: [width / 2 + 3, radius + 9] });
+}
+
+// Near an edge of the panel, the name tag steps aside or hangs below, to stay in view.
+export function moveRing(ring, [x, y], [width]) {
+  const [across, up] = ring.reach;
+  const aside = x < 0 || x > width ? 0 : Math.max(across - x, 0) + Math.min(width - across - x, 0);
+  set(ring, { transform: `translate(${x.toFixed(1)} ${y.toFixed(1)})` });
+  set(ring.tag, { transform: `translate(${aside.toFixed(1)} ${y < up + 12 ? up : -up})` });
 }

@@ -1,17 +1,24 @@
 // One map. Pictures, which rarely move, lie in a layer apart from the lines and rings that do.
 
 import { html, set, svg } from "../dom.js";
-import { GREY, ROLES, Tile, blend, prototypeRing, rgb } from "./glyphs.js";
+import { GREY, ROLES, Tile, blend, moveRing, prototypeRing, rgb } from "./glyphs.js";
 import { Plot } from "./plot.js";
 
 const FRAME = [3.4, 2]; // every projection fits its points into a box of this size
 const MOST_LINES_UNASKED = 70; // with more pictures pulling, lines show for the selection only
 const TINTS = { example: 0.22, unlabeled: 0.42, query: 0.12, new: 0.22 };
-const STACKING = ["query", "unlabeled", "example", "new"];
+const STACKING = ["query", "unlabeled", "example"];  // a new picture lies above even the rings
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const segment = (points, stroke, attributes) =>
   svg("polyline", { points: points.join(" "), fill: "none", stroke, "stroke-linecap": "round", "stroke-linejoin": "round", ...attributes });
+
+// Leaves alone the children that are already in place: putting a picture back reloads it.
+function arrange(parent, nodes) {
+  const wanted = new Set(nodes);
+  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
+  nodes.forEach((node, i) => parent.children[i] !== node && parent.insertBefore(node, parent.children[i] ?? null));
+}
 
 export class Panel {
   constructor(board) {
@@ -26,8 +33,8 @@ export class Panel {
       onReset: () => board.resetZoom(),
     });
     [this.under, this.pictures, this.over] = [0, 1, 2].map(() => svg("svg", { class: "map-layer" }));
-    [this.trails, this.rings, this.halo] = [svg("g"), svg("g"), svg("g")];
-    this.over.append(this.trails, this.rings, this.halo);
+    [this.trails, this.rings, this.newest, this.halo] = [0, 1, 2, 3].map(() => svg("g"));
+    this.over.append(this.trails, this.rings, this.newest, this.halo);
     this.heading = html("div", { class: "map-heading" });
     this.node = html("div", { class: "map-panel" }, this.plot.node, this.under, this.pictures, this.over, this.heading);
     this.tiles = new Map();
@@ -56,15 +63,16 @@ export class Panel {
     this.size = [this.node.clientWidth, this.node.clientHeight];
     if (!this.size[0]) return;
     this.fit = Math.min((this.size[0] - 60) / FRAME[0], (this.size[1] - 80) / FRAME[1]);
-    const unit = Math.round(Math.max(15, Math.min(8 + (this.fit * 1.2) / Math.sqrt(data.dots.length), 42)));
+    const unit = Math.round(Math.max(15, Math.min(8 + (this.fit * 1.2) / Math.sqrt(data.dots.length + 12), 42)));
     const kept = this.tiles;
     this.tiles = new Map(data.dots.map((dot) => {
       const kind = `${dot.role} ${dot.thumbnail} ${unit}`;
       const tile = kept.get(dot.id)?.kind === kind ? kept.get(dot.id) : new Tile(dot, unit);
       return [dot.id, Object.assign(tile, { kind })];
     }));
-    const stacked = STACKING.flatMap((role) => data.dots.filter((dot) => dot.role === role));
-    this.pictures.replaceChildren(...stacked.map((dot) => this.tiles.get(dot.id).node));
+    const nodes = (role) => data.dots.filter((dot) => dot.role === role).map((dot) => this.tiles.get(dot.id).node);
+    arrange(this.pictures, STACKING.flatMap(nodes));
+    arrange(this.newest, nodes("new"));
     this.rings.replaceChildren(...this.frames[0].prototypes.map((_, c) => {
       const id = `prototype ${c}`;
       return set(prototypeRing(data.looks[c], unit, theme, this.size[1] > 250), {
@@ -110,7 +118,7 @@ export class Panel {
       return blend(this.ringsFrom?.[c] ?? now, now, arrival);
     });
     const rings = this.ringPlaces.map((place) => this.toScreen(place));
-    rings.forEach(([x, y], c) => set(this.rings.children[c], { transform: `translate(${x.toFixed(1)} ${y.toFixed(1)})` }));
+    rings.forEach((place, c) => moveRing(this.rings.children[c], place, this.size));
     this.under.replaceChildren(...this.regions(nearest), ...this.pullLines(from, to, part, screen, rings));
     this.trails.replaceChildren(...(arrival < 1 ? [] : this.trailLines(time, rings)));
     this.halo.replaceChildren(...this.selection(screen, rings));
