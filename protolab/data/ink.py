@@ -8,7 +8,7 @@ from PIL import Image, ImageChops
 from scipy import ndimage
 from skimage.morphology import disk, skeletonize
 
-from protolab.data.paper import TINY, find_marks, without_ruling
+from protolab.data.paper import TINY, find_marks, is_many_coloured, without_ruling
 from protolab.data.pictures import PictureError
 from protolab.data.specks import pen_width, without_scraps, without_specks
 from protolab.data.strokes import SIDE
@@ -42,6 +42,8 @@ def redraw(picture: Image.Image, size: int) -> NDArray[np.uint8]:
 def find_ink(picture: Image.Image) -> Image.Image:
     """How strongly each pixel is inked, from 0 to 255, cropped to the drawing."""
     ink = _clean_ink(picture) or _search(trimmed(picture))
+    if not ink.getbbox() and is_many_coloured(picture):
+        ink = _outlines(picture)
     if not (box := ink.getbbox()):
         raise PictureError("the drawing is blank.")
     return ink.crop(box)
@@ -78,7 +80,7 @@ def trimmed(picture: Image.Image) -> Image.Image:
 def _is_dot(ink: Image.Image, picture: Image.Image) -> bool:
     side = max(ink.size)
     is_small = side <= max(LARGEST_DOT * max(picture.size), 5)
-    return is_small and np.count_nonzero(np.asarray(ink)) > 0.6 * side**2
+    return is_small and int(np.count_nonzero(np.asarray(ink))) > 0.6 * side**2
 
 
 def _clean_ink(picture: Image.Image) -> Image.Image | None:
@@ -127,6 +129,13 @@ def _search(picture: Image.Image, may_zoom: bool = True) -> Image.Image:
         closer = _search(picture.crop(around), may_zoom=False)
         return closer if closer.getbbox() else ink
     return ink
+
+
+def _outlines(picture: Image.Image) -> Image.Image:
+    """For a painting with neither lines nor paper: the edges between its colours."""
+    small = np.asarray(picture.reduce(math.ceil(max(picture.size) / SIDE)))
+    edges = ndimage.morphological_gradient(small, (3, 3, 1)).max(2)
+    return Image.fromarray(edges > INK_LEVEL * edges.max()).convert("L")
 
 
 def _is_only_dust(inked: NDArray[np.bool_]) -> bool:
