@@ -19,6 +19,8 @@ VALIDATION_SHARE = 0.2  # of the classes, where the data has no split of its own
 DATASETS = {
     "omniglot": "protolab.data.omniglot:omniglot_dataset",
     "quickdraw": "protolab.data.quickdraw:quickdraw_dataset",
+    "cub": "protolab.data.cub:cub_dataset",
+    "miniimagenet": "protolab.data.miniimagenet:miniimagenet_dataset",
     "doodles": "protolab.data.doodles:doodle_dataset",
     "digits": "protolab.data.digits:digits_dataset",
 }

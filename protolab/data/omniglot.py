@@ -6,7 +6,7 @@ from protolab.data.dataset import Dataset
 from protolab.errors import InputError
 from protolab.paths import data_folder
 
-SOURCE = "https://github.com/brendenlake/omniglot/tree/master/python"
+SOURCE = "https://raw.githubusercontent.com/brendenlake/omniglot/master/python"
 PARTS = ("images_background", "images_evaluation")
 
 VALIDATION_ALPHABETS = {"Armenian", "Bengali", "Early_Aramaic", "Hebrew", "Mkhedruli_(Georgian)"}
@@ -24,8 +24,9 @@ def omniglot_dataset(split: str) -> Dataset:
     for part in PARTS:
         if not (folders := list((root / part).glob("*/character*"))):
             raise InputError(
-                f"Omniglot is missing: fetch {' and '.join(f'{part}.zip' for part in PARTS)} "
-                f"from {SOURCE} and unzip them in {root}."
+                f"Omniglot is missing: run `protolab download omniglot`, or fetch "
+                f"{' and '.join(f'{SOURCE}/{part}.zip' for part in PARTS)} "
+                f"and unzip them in {root}."
             )
         characters |= {f"{folder.parent.name}/{folder.name}": folder for folder in folders}
     chosen = sorted(name for name in characters if _split_of(name) == split)
