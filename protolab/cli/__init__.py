@@ -7,6 +7,7 @@ import typer
 from protolab.cli.app import app
 from protolab.cli.calibrate import calibrate
 from protolab.cli.classify import classify
+from protolab.cli.download import download
 from protolab.cli.evaluate import evaluate
 from protolab.cli.output import report
 from protolab.cli.train import train
@@ -19,7 +20,7 @@ commands = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (app, classify, train, evaluate, calibrate):
+for command in (app, classify, train, evaluate, calibrate, download):
     commands.command()(command)
 
 
