@@ -1,6 +1,7 @@
 // Buttons and file pickers for components, styled in controls.css.
 
 import { html } from "./dom.js";
+import { found } from "./files.js";
 
 export const icon = (name) => html("span", { class: "icon", "data-icon": name, "aria-hidden": "true" });
 
@@ -14,13 +15,14 @@ export const labelled = (label) => ({ "aria-label": label, title: label });
 export const once = (handle) => (event) => event.detail < 2 && handle(event);
 
 // Any file can be chosen: Python judges it by its content, not by its name.
-export function filePicker(multiple, onFiles) {
+// `kind` is "one", "many" or "folder".
+export function filePicker(kind, onFiles) {
   const onchange = ({ target }) => {
-    const files = [...target.files];
+    const files = [...target.files].map(found);
     target.value = ""; // so that the same file can be chosen again
     if (files.length) onFiles(files);
   };
-  return html("input", { type: "file", hidden: "", multiple: multiple && "", onchange });
+  return html("input", { type: "file", hidden: "", multiple: kind === "many" && "", webkitdirectory: kind === "folder" && "", onchange });
 }
 
 // Lights `node` up while something is dragged over it, and hands over what is dropped.
@@ -35,16 +37,4 @@ export function dropTarget(node, onDrop) {
     node.classList.remove("dropping");
     onDrop(event.dataTransfer);
   };
-}
-
-// A file as protolab/ui/pad.py reads it. Python words the refusal of one that has no content.
-export async function sendable(file, largest) {
-  const reader = new FileReader();
-  if (file.size <= largest) {
-    await new Promise((done) => {
-      reader.onloadend = done;
-      reader.readAsDataURL(file);
-    });
-  }
-  return { name: file.name, size: file.size, base64: reader.result && (reader.result.split(",")[1] ?? "") };
 }

@@ -22,6 +22,10 @@ export const html = (tag, attributes = {}, ...children) =>
 export const svg = (tag, attributes = {}, ...children) =>
   build(document.createElementNS(SVG, tag), attributes, children);
 
+// Whether Streamlit is connected and no rerun is under way, which asking for another would cut short.
+export const isIdle = () =>
+  Boolean(document.querySelector('[data-test-script-state="notRunning"][data-test-connection-state="CONNECTED"]'));
+
 // A component from a class with constructor(parent), update(data) and, optionally, destroy().
 // The instance lives across reruns, and reaches Python through `this.streamlit`.
 export function component(View) {

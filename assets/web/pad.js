@@ -1,17 +1,21 @@
-// The drawing pad. It shows strokes or a file, and tells Python whenever that changes.
+// The drawing pad. It shows strokes, a file or the camera, and tells Python whenever that changes.
 
-import { button, dropTarget, filePicker, icon, labelled, sendable } from "./controls.js";
-import { component, html, set, svg } from "./dom.js";
+import { Camera } from "./camera.js";
+import { button, dropTarget, filePicker, icon, labelled } from "./controls.js";
+import { component, html, isIdle, set, svg } from "./dom.js";
+import { droppedFiles, isBundle, upload } from "./files.js";
 
 const SMALLEST_STEP = 3; // of the pad's 1,000 units
+const LOOK_MS = 700; // the pause between two of the camera's frames that Python sees
 
 export const pads = new Map(); // by key, for components that take a pad's picture
 
 const outline = (stroke) => `M${stroke.join("L")}l0 0`; // the last step makes a tap a dot
 
 class Pad {
-  history = [null]; // each entry is null, {strokes} or {file}; the last is on show
+  history = [null]; // each entry is null, {strokes} or {file, path}; the last is on show
   pen = null;
+  camera = new Camera();
 
   constructor(parent) {
     this.paper = svg("svg", {
@@ -25,15 +29,16 @@ class Pad {
     });
     this.hint = html("span");
     this.photo = html("img");
-    const picker = filePicker(false, ([file]) => this.show({ file }));
+    const picker = filePicker("many", (files) => this.offer(files));
     this.undoButton = button("undo", "Undo", { ...labelled("Undo on the pad"), onclick: () => this.undo() });
     this.clearButton = button("ink_eraser", "Clear", { onclick: () => this.show(null) });
-    this.uploadButton = button("image", "Classify a file", { onclick: () => picker.click() });
+    this.uploadButton = button("image", "File", { ...labelled("Classify a file"), onclick: () => picker.click() });
+    this.cameraButton = button("photo_camera", "Camera", { onclick: () => this.toggleCamera() });
     const sheet = html("div", { class: "pad-sheet" },
-      html("p", { class: "pad-hint" }, icon("stylus_note"), this.hint), this.photo, this.paper);
-    dropTarget(sheet, ({ files: [file] }) => file && this.settings.uploads && this.show({ file }));
+      html("p", { class: "pad-hint" }, icon("stylus_note"), this.hint), this.photo, this.paper, this.camera.video);
+    dropTarget(sheet, async (dropped) => this.settings.uploads && this.offer(await droppedFiles(dropped)));
     this.root = html("div", { class: "pad panel" }, sheet,
-      html("div", { class: "pad-buttons" }, this.undoButton, this.clearButton, this.uploadButton, picker));
+      html("div", { class: "pad-buttons" }, this.undoButton, this.clearButton, this.cameraButton, this.uploadButton, picker));
     parent.append(this.root);
     this.draw();
   }
@@ -46,16 +51,43 @@ class Pad {
     this.settings = settings;
     pads.set(settings.key, this);
     this.root.style.height = settings.height;
-    this.hint.textContent = settings.hint;
-    this.uploadButton.hidden = !settings.uploads;
+    this.hint.textContent = this.problem ?? settings.hint;
+    this.uploadButton.hidden = this.cameraButton.hidden = !settings.uploads;
   }
 
   destroy() {
+    this.camera.stop();
     if (pads.get(this.settings.key) === this) pads.delete(this.settings.key);
   }
 
-  // Hands the picture over and clears the pad. Undo brings it back.
+  // One picture goes on the pad. More are left to whoever listens.
+  offer(files) {
+    if (files.length > 1 || files.some(isBundle)) document.dispatchEvent(new CustomEvent("pad-many-files", { detail: files }));
+    else if (files.length) this.show(files[0]);
+  }
+
+  async toggleCamera() {
+    if (this.camera.isOn) return this.changed();
+    try {
+      await this.camera.start();
+    } catch ({ message }) {
+      if (this.picture) this.show(null);
+      this.hint.textContent = this.problem = message;
+      return;
+    }
+    this.draw();
+    const attempt = this.camera.attempt;
+    const isWatching = () => attempt && attempt === this.camera.attempt;
+    while (isWatching()) {
+      const sent = isIdle() && !document.hidden && (await upload(this.camera.snapshot(), this.settings.largest));
+      if (sent && isWatching()) this.streamlit.setStateValue("picture", sent);
+      await new Promise((done) => setTimeout(done, LOOK_MS));
+    }
+  }
+
+  // Hands over a snapshot; or else the picture, and clears the pad. Undo brings it back.
   take() {
+    if (this.camera.isOn) return this.camera.snapshot();
     const picture = this.picture;
     if (picture) this.show(null);
     return picture;
@@ -100,9 +132,11 @@ class Pad {
   }
 
   async changed() {
+    this.camera.stop();
+    this.problem = null;
     this.draw();
     const picture = this.picture;
-    const sent = picture?.file ? await sendable(picture.file, this.settings.largestFile) : picture;
+    const sent = picture?.file ? await upload(picture, this.settings.largest) : picture;
     if (picture === this.picture) this.streamlit.setStateValue("picture", sent);
   }
 
@@ -112,7 +146,11 @@ class Pad {
     const file = this.pen ? null : this.picture?.file;
     URL.revokeObjectURL(this.photo.src);
     set(this.photo, { hidden: !file && "", src: file && URL.createObjectURL(file), alt: file?.name });
-    this.root.classList.toggle("filled", Boolean(this.picture || this.pen));
+    this.root.classList.toggle("filled", Boolean(this.picture || this.pen || this.camera.isOn));
+    if (this.cameraButton.ariaPressed !== String(this.camera.isOn)) {
+      this.cameraButton.ariaPressed = this.camera.isOn;
+      document.dispatchEvent(new Event("pad-camera"));
+    }
     this.undoButton.disabled = this.history.length < 2;
     this.clearButton.disabled = !this.picture;
   }

@@ -11,3 +11,7 @@ MOST_FILES = 100_000  # in one folder tree, zip or upload
 LARGEST_UNPACKED = 64 * GIGABYTE  # 2,000 phone photos take 5 to 30
 # Pictures hardly shrink in a zip, so a large zip that swells this much holds something else.
 MOST_SWELLING, SWELLING_CHECKED_FROM = 100, GIGABYTE
+
+MOST_CLASSES, MOST_PICTURES = 200, 20_000  # in one of the app's projects
+LONGEST_NAME = 80  # of a project, or of a class in one
+MOST_POINTS = 20_000  # in one drawing on the pad: minutes of steady drawing

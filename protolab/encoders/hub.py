@@ -13,6 +13,7 @@ from protolab.errors import InputError, check_choice
 
 Progress = Callable[[int, int], None]  # told how many bytes are done, and of how many
 
+LICENCE = "Apache-2.0"  # of every backbone here, as its card on the hub states
 WEIGHTS = "model.safetensors"
 PATIENCE = 15  # seconds for the hub to answer at all
 

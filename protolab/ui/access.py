@@ -35,6 +35,11 @@ def visitor_id() -> str:
     return str(st.session_state.setdefault(_VISITOR_HEADER, secrets.token_hex(16)))
 
 
+def visitor_of(request: HTTPConnection) -> str:
+    """The same as `visitor_id`, for a route."""
+    return request.headers[_VISITOR_HEADER]
+
+
 def is_owner() -> bool:
     """Whether this visitor may see the owner's projects and the server's folders."""
     return visitor_id() == OWNER

@@ -1,18 +1,25 @@
 """The drawing pad, and checking the pictures that a browser sends."""
 
-import base64
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import streamlit as st
 
+from protolab.data import limits
+from protolab.data.formats import check_file_size
 from protolab.data.pictures import PictureError, PictureFile
 from protolab.data.strokes import Sketch
+from protolab.data.zips import Zip
+from protolab.errors import InputError
+from protolab.ui.access import visitor_id
 from protolab.ui.components import web_component
+from protolab.ui.uploads import LARGEST_UPLOADS, discard_uploads, upload_path
 
-MOST_POINTS = 20_000  # minutes of steady drawing
 FARTHEST_POINT = 1e6  # the pad is 1,000 units across, and a stroke may run off its edge
-LARGEST_FILE = 64 * 2**20  # as text, it must fit in one of Streamlit's messages
-LONGEST_FILE_NAME = 255
+LONGEST_PATH = 1_000
 
 _mount = web_component("pad")
 
@@ -22,7 +29,7 @@ def drawing_pad(
 ) -> Sketch | PictureFile | None:
     """What is on the pad: None while it is blank. The page reruns at the end of each stroke.
 
-    `height` is a CSS length. With `uploads`, a file can take the drawing's place.
+    `height` is a CSS length. With `uploads`, a file or the camera can take the drawing's place.
     A new `key` gives a fresh pad. Raises a PictureError if the browser sent something unusable.
     """
     settings = {
@@ -30,28 +37,60 @@ def drawing_pad(
         "hint": hint,
         "height": height,
         "uploads": uploads,
-        "largestFile": LARGEST_FILE,
+        "largest": LARGEST_UPLOADS,
     }
-    state = _mount(key=key, data=settings, on_picture_change=lambda: None)
-    return read_sent_picture(state.get("picture"))
+    sent = _mount(key=key, data=settings, on_picture_change=lambda: None).get("picture")
+    last = st.session_state.get(f"{key}_read")
+    if last is None or last[0] != sent:
+        picture = read_sent_picture(visitor_id(), sent)
+        if isinstance(picture, PictureFile):  # into memory: the file may hold a location
+            picture = PictureFile(picture.name, picture.content)
+        last = st.session_state[f"{key}_read"] = sent, picture
+        discard_uploads(visitor_id(), [sent])
+    return last[1]
 
 
-def read_sent_picture(sent: Any) -> Sketch | PictureFile | None:
-    """A browser sends {strokes}, {name, size, base64}, or nothing for a blank pad."""
+def read_sent_picture(visitor: str, sent: Any) -> Sketch | PictureFile | None:
+    """A browser sends {strokes}, {name, size, upload}, or nothing for a blank pad."""
     if sent is None:
         return None
+    with _checking():
+        if "strokes" in sent:
+            return _read_strokes(sent["strokes"])
+        name, path, size = _describe_file(visitor, sent)
+        return PictureFile(name, lambda: _read_file(name, path, size))
+
+
+def read_sent_files(visitor: str, sent_files: list[Any]) -> list[PictureFile]:
+    """Each is named by its path. A zip that was chosen itself stands for a folder of its name."""
+    files = []
+    for sent in sent_files:
+        with _checking():
+            name, path, _ = _describe_file(visitor, sent)
+            is_zip = "/" not in name and name.lower().endswith(".zip")
+        if is_zip and path:
+            inside, folder = Zip(name, path).files(), name[:-4].strip(". ") or "zip"
+            files += [PictureFile(f"{folder}/{file.name}", file.source) for file in inside]
+        elif isinstance(file := read_sent_picture(visitor, sent), PictureFile):
+            files.append(file)
+    return files
+
+
+@contextmanager
+def _checking() -> Iterator[None]:
     try:
-        return _read_strokes(sent["strokes"]) if "strokes" in sent else _read_file(sent)
-    except PictureError:
+        yield
+    except InputError:
         raise
     except (KeyError, TypeError, ValueError, OverflowError) as error:
         raise PictureError("The picture arrived damaged. Please try again.") from error
 
 
 def _read_strokes(strokes: Any) -> Sketch | None:
-    if (points := sum(map(len, strokes))) > MOST_POINTS:
+    if (points := sum(map(len, strokes))) > limits.MOST_POINTS:
         raise PictureError(
-            f"The drawing has {points:,} points; the limit is {MOST_POINTS:,}. Undo a stroke."
+            f"The drawing has {points:,} points; the limit is {limits.MOST_POINTS:,}. "
+            "Undo a stroke."
         )
     lines = [np.array(stroke, dtype=float) for stroke in strokes if len(stroke)]
     if not all(line.shape[1:] == (2,) and (abs(line) <= FARTHEST_POINT).all() for line in lines):
@@ -59,11 +98,19 @@ def _read_strokes(strokes: Any) -> Sketch | None:
     return Sketch(lines, "a drawing") if lines else None
 
 
-def _read_file(sent: Any) -> PictureFile:
-    name = str(sent["name"])[:LONGEST_FILE_NAME].encode(errors="replace").decode()
-    # A browser holds back the content of a file that is too large, or that it could not read.
-    if max(sent["size"], len(sent["base64"] or "") * 3 // 4 - 2) > LARGEST_FILE:
-        raise PictureError(f"{name}: larger than the limit of {LARGEST_FILE >> 20} MB.")
-    if sent["base64"] is None:
-        raise PictureError(f"{name}: the browser could not read it.")
-    return PictureFile(name, base64.b64decode(sent["base64"], validate=True))
+def _describe_file(visitor: str, sent: Any) -> tuple[str, Path | None, int]:
+    """A browser holds back a file that is too large, or that it could not read."""
+    name = str(sent["name"])[:LONGEST_PATH].encode(errors="replace").decode()
+    return name, sent["upload"] and upload_path(visitor, sent["upload"]), int(sent["size"])
+
+
+def _read_file(name: str, path: Path | None, size: int) -> bytes:
+    try:
+        check_file_size(path.stat().st_size if path else size)
+        if not path:
+            raise InputError("the browser could not read it, or the server could not keep it.")
+        return path.read_bytes()
+    except InputError as error:
+        raise PictureError(f"{name}: {error}") from error
+    except OSError as error:
+        raise PictureError(f"{name}: it is no longer on the server. Choose it again.") from error

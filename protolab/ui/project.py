@@ -1,7 +1,8 @@
-"""The project that this visitor has open."""
+"""The project that this tab has open."""
 
+import threading
+from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 import streamlit as st
 
@@ -9,36 +10,57 @@ from protolab.errors import InputError
 from protolab.paths import home_folder
 from protolab.ui.access import visitor_id
 from protolab.ui.theme import plain
-from protolab.workspace.editor import Editor
+from protolab.ui.uploads import sweep_uploads
+from protolab.workspace.choice import usable_encoder, wanted_encoder
 from protolab.workspace.project import Project
-from protolab.workspace.starter import newest_project
+from protolab.workspace.starter import last_project
 from protolab.workspace.store import Workspace
 
-_open_workspace = cache(Workspace)
+_open_workspace, _opening = cache(Workspace), threading.Lock()
 
 
-def workspace_path() -> Path:
-    return home_folder() / "workspace.sqlite"
+@dataclass
+class Seat:
+    """A tab's place in the workspace. Unlike Streamlit's state, other threads may use it."""
+
+    workspace: Workspace
+    owner: str
+    project: int | None = None
+
+    def read(self) -> Project:
+        with self.workspace.transaction():
+            if self.project is None or self.project not in self.workspace.projects(self.owner):
+                self.project = last_project(self.workspace, self.owner)
+            return self.workspace.read(self.owner, self.project)
+
+    def open(self, project: int) -> None:
+        self.workspace.mark_opened(self.owner, project)
+        self.project = project
+
+
+def shared_workspace() -> Workspace:
+    with _opening:
+        return _open_workspace(home_folder() / "workspace.sqlite")
+
+
+def current_seat() -> Seat:
+    if "seat" not in st.session_state:
+        try:
+            st.session_state["seat"] = Seat(shared_workspace(), visitor_id())
+        except InputError as error:
+            st.error(plain(str(error)))
+            st.stop()
+        sweep_uploads()
+    seat: Seat = st.session_state["seat"]
+    seat.owner = visitor_id()
+    return seat
 
 
 def current_project() -> Project:
     """As last saved, by any tab. Cheap enough to call on every rerun."""
-    workspace, owner, project = _locate()
-    return workspace.read(owner, project)
+    return current_seat().read()
 
 
-def project_editor() -> Editor:
-    workspace, owner, project = _locate()
-    return workspace.edit(owner, project)
-
-
-def _locate() -> tuple[Workspace, str, int]:
-    try:
-        workspace = _open_workspace(workspace_path())
-    except InputError as error:
-        st.error(plain(str(error)))
-        st.stop()
-    owner = visitor_id()
-    if st.session_state.get("project") not in workspace.projects(owner):
-        st.session_state["project"] = newest_project(workspace, owner)
-    return workspace, owner, st.session_state["project"]
+def project_encoder_name(project: Project) -> str:
+    """The encoder really in use. It never needs a download."""
+    return usable_encoder(wanted_encoder(project))

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,14 +12,18 @@ from PIL import Image
 
 from protolab.data.pictures import Picture, PictureFile, picture_name, read_picture
 from protolab.data.strokes import Sketch
+from protolab.workspace import heif, jpeg, webp
 from protolab.workspace.cards import Card
-from protolab.workspace.jpeg import is_jpeg, without_metadata
+
+LONGEST_FILE_NAME = 255
+# A PNG of a photo would be many times the size, so these files are kept, less their metadata.
+STRIPPERS = {"jpg": jpeg, "webp": webp, "heic": heif, "avif": heif}
 
 
 @dataclass(frozen=True)
 class Content:
     name: str
-    format: str  # "strokes" (JSON), "jpeg" or "png"
+    format: str  # "strokes" (JSON), or a file's suffix
     data: bytes
 
     @cached_property
@@ -35,13 +40,34 @@ class Content:
         return PictureFile(self.name, self.data)
 
 
-def pack(picture: Sketch | PictureFile | Image.Image) -> Content:
+def pack(picture: Picture) -> Content:
     """Keeps exactly what an encoder reads, and none of a file's metadata, such as its location."""
     if isinstance(picture, Sketch):
         strokes = [np.asarray(stroke, dtype=float).tolist() for stroke in picture.strokes]
         return Content(picture.name, "strokes", json.dumps(strokes, separators=(",", ":")).encode())
-    pixels, file = read_picture(picture), io.BytesIO()  # also refuses what can't be read
-    if isinstance(picture, PictureFile) and is_jpeg(data := picture.content):
-        return Content(picture.name, "jpeg", without_metadata(data))
-    pixels.save(file, "PNG", compress_level=1)
-    return Content(picture_name(picture), "png", file.getvalue())
+    name = picture_name(picture).rpartition("/")[2][:LONGEST_FILE_NAME]
+    if isinstance(picture, PictureFile) and (kind := _format_of(data := picture.content)) != "png":
+        with suppress(ValueError, IndexError):  # an odd or damaged file is judged below
+            bare = Content(name, kind, STRIPPERS[kind].without_metadata(data))
+            read_picture(bare.unpack())
+            return bare
+    return Content(name, "png", _png(read_picture(picture)))
+
+
+def as_file(stored: Picture) -> tuple[str, bytes]:
+    """The suffix and bytes of an ordinary file that an encoder reads just as it reads `stored`."""
+    data = stored.content if isinstance(stored, PictureFile) else _png(read_picture(stored))
+    return f".{_format_of(data)}", data
+
+
+def _format_of(data: bytes) -> str:
+    """The format that these bytes are stored in."""
+    if heif.is_heif(data):
+        return "avif" if b"avif" in data[8:48] else "heic"
+    return "jpg" if jpeg.is_jpeg(data) else "webp" if webp.is_webp(data) else "png"
+
+
+def _png(pixels: Image.Image) -> bytes:
+    file = io.BytesIO()
+    pixels.save(file, "PNG", compress_level=3)
+    return file.getvalue()

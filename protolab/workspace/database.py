@@ -18,6 +18,8 @@ CREATE TABLE IF NOT EXISTS projects (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     owner TEXT NOT NULL,
     name TEXT NOT NULL,
+    encoder TEXT,  -- NULL leaves the choice to ProtoLab
+    opened INTEGER NOT NULL DEFAULT 0,  -- the highest is the one that a new tab shows
     revision INTEGER NOT NULL DEFAULT 0
 );
 CREATE TABLE IF NOT EXISTS removals (
@@ -47,12 +49,20 @@ CREATE TABLE IF NOT EXISTS pictures (
     generated INTEGER NOT NULL,
     removal INTEGER REFERENCES removals ON DELETE SET NULL
 );
+CREATE TABLE IF NOT EXISTS embeddings (
+    content TEXT NOT NULL REFERENCES contents ON DELETE CASCADE,
+    encoder TEXT NOT NULL,  -- its fingerprint
+    release TEXT NOT NULL,
+    vector BLOB NOT NULL,  -- little-endian float32
+    PRIMARY KEY (content, encoder)
+);
 CREATE TABLE IF NOT EXISTS receipts (
     sender TEXT PRIMARY KEY,
     number INTEGER NOT NULL
 );
 CREATE INDEX IF NOT EXISTS projects_by_owner ON projects (owner);
-CREATE INDEX IF NOT EXISTS pictures_by_project ON pictures (project);
+CREATE INDEX IF NOT EXISTS pictures_by_project ON pictures (project, removal);
+CREATE INDEX IF NOT EXISTS pictures_by_class ON pictures (class, removal);
 CREATE INDEX IF NOT EXISTS pictures_by_content ON pictures (content);
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
@@ -74,8 +84,8 @@ class Database:
                     f"format {FORMAT_VERSION}). Update ProtoLab to open it."
                 )
             self._connection.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
-                + SCHEMA
+                "PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL;"
+                "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;" + SCHEMA
             )
         except (OSError, sqlite3.DatabaseError) as error:
             raise InputError(f"The saved work in {path} can't be opened: {error}.") from error
@@ -88,6 +98,10 @@ class Database:
         """The first column of the first row, or None."""
         rows = self.run(statement, *values)
         return rows[0][0] if rows else None
+
+    def empty_log(self) -> None:
+        """Deleted rows are overwritten in the file, but linger in the log until it is emptied."""
+        self.run("PRAGMA wal_checkpoint(TRUNCATE)")
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

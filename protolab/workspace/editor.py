@@ -5,17 +5,25 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 
-from protolab.data.folders import POOL_FOLDER
-from protolab.errors import InputError, counted
+from protolab.data import limits
+from protolab.data.folders import is_pool_name
+from protolab.encoders.hub import CATALOG
+from protolab.errors import InputError, check_choice, counted
 from protolab.workspace.contents import Content
 from protolab.workspace.database import Database
 
-LONGEST_NAME = 80
-MOST_CLASSES = 200
-MOST_PICTURES = 20_000
 BLANK_CLASSES = 2  # what a fresh start offers
 
 Place = int | None  # a class's id, or None for the unlabeled pool
+
+
+def tidy_name(name: str, of: str) -> str:
+    name = unicodedata.normalize("NFC", " ".join(name.encode(errors="replace").decode().split()))
+    if not name:
+        raise InputError(f"A {of} needs a name.")
+    if len(name) > limits.LONGEST_NAME:
+        raise InputError(f"A {of} name has at most {limits.LONGEST_NAME} letters, not {len(name)}.")
+    return name
 
 
 class Editor:
@@ -27,31 +35,48 @@ class Editor:
     def change(self) -> Iterator[None]:
         """Whatever is changed inside the block is saved together or not at all."""
         with self._database.transaction():
-            self._run("UPDATE projects SET revision = revision + 1 WHERE id = ?", self._project)
+            statement = "UPDATE projects SET revision = revision + 1 WHERE id = ? RETURNING id"
+            if not self._run(statement, self._project):
+                raise InputError("That project is no longer here.")
             yield
 
-    def last_receipt(self, sender: str) -> int:
-        """A sender numbers its requests from 1, so one that arrives again can be passed over."""
-        return self._value("SELECT number FROM receipts WHERE sender = ?", sender) or 0
-
-    def sign_receipt(self, sender: str, number: int) -> bool:
-        """Whether the request is new. Sign in the same `change` that carries it out."""
-        with self._database.transaction():
-            if number <= self.last_receipt(sender):
-                return False
-            self._run("REPLACE INTO receipts VALUES (?, ?)", sender, number)
-            return True
-
-    def add_class(self, name: str | None = None) -> int:
+    def rename(self, name: str) -> None:
         with self.change():
-            if len(self._classes()) >= MOST_CLASSES:
-                raise InputError(f"A project holds at most {MOST_CLASSES:,} classes.")
+            name = tidy_name(name, "project")
+            self._run("UPDATE projects SET name = ? WHERE id = ?", name, self._project)
+
+    def choose_encoder(self, name: str | None) -> None:
+        """None leaves the choice to ProtoLab."""
+        if name is not None:
+            check_choice("encoder", name, CATALOG)
+        with self.change():
+            self._run("UPDATE projects SET encoder = ? WHERE id = ?", name, self._project)
+
+    def add_class(self, name: str | None = None, slot: int = 0) -> int:
+        with self.change():
+            if len(self._classes()) >= limits.MOST_CLASSES:
+                raise InputError(f"A project holds at most {limits.MOST_CLASSES:,} classes.")
             if name is None:
                 name = self._free_name(f"Class {number}" for number in count(1))
             return self._value(
                 "INSERT INTO classes (project, name, slot) VALUES (?, ?, ?) RETURNING id",
-                *(self._project, self._checked_name(name), self._free_slot()),
+                *(self._project, self._checked_name(name), self._free_slot(slot)),
             )
+
+    def class_for_folder(self, folder: str) -> int:
+        """The class of this name, which is made if need be.
+
+        Starter doodles and blank classes make way for the first folder of one's own pictures.
+        """
+        with self.change():
+            own = "SELECT 1 FROM pictures WHERE project = ? AND removal IS NULL AND NOT generated"
+            if self._classes() and not self._value(f"{own} LIMIT 1", self._project):
+                self._remove_everything("Cleared the way for your folder")
+            name = tidy_name(folder[: limits.LONGEST_NAME].strip() or "_", "class")
+            for place, taken, _ in self._classes():
+                if taken.casefold() == name.casefold():
+                    return place
+            return self.add_class(name)
 
     def rename_class(self, place: int, name: str) -> None:
         with self.change():
@@ -71,8 +96,8 @@ class Editor:
         with self.change():
             if place is not None:
                 self._class_name(place)
-            if self._count_pictures("project", self._project) >= MOST_PICTURES:
-                raise InputError(f"A project holds at most {MOST_PICTURES:,} pictures.")
+            if self._count_pictures("project", self._project) >= limits.MOST_PICTURES:
+                raise InputError(f"A project holds at most {limits.MOST_PICTURES:,} pictures.")
             self._run(
                 "INSERT OR IGNORE INTO contents VALUES (?, ?, ?)",
                 *(content.key, content.format, content.data),
@@ -97,9 +122,7 @@ class Editor:
 
     def start_empty(self) -> None:
         with self.change():
-            removal = self._new_removal("Started empty")
-            self._remove("classes", "project", self._project, removal)
-            self._remove("pictures", "project", self._project, removal)
+            removal = self._remove_everything("Started empty")
             for _ in range(BLANK_CLASSES):
                 statement = "UPDATE classes SET stands_in_for = ? WHERE id = ?"
                 self._run(statement, removal, self.add_class())
@@ -144,12 +167,8 @@ class Editor:
         return self._value(query, value)
 
     def _checked_name(self, name: str, renamed: Place = None) -> str:
-        name = unicodedata.normalize("NFC", " ".join(name.split()))
-        if not name:
-            raise InputError("A class needs a name.")
-        if len(name) > LONGEST_NAME:
-            raise InputError(f"A class name has at most {LONGEST_NAME} letters, not {len(name)}.")
-        if name.casefold() == POOL_FOLDER:
+        name = tidy_name(name, "class")
+        if is_pool_name(name):
             raise InputError(f"“{name}” is the name of the pool. Give the class another.")
         for place, taken, _ in self._classes():
             if place != renamed and taken.casefold() == name.casefold():
@@ -170,6 +189,12 @@ class Editor:
     def _new_removal(self, description: str) -> int:
         statement = "INSERT INTO removals (project, description) VALUES (?, ?) RETURNING id"
         return self._value(statement, self._project, description)
+
+    def _remove_everything(self, description: str) -> int:
+        removal = self._new_removal(description)
+        for table in ("classes", "pictures"):
+            self._remove(table, "project", self._project, removal)
+        return removal
 
     def _remove(self, table: str, column: str, value: int, removal: int) -> None:
         statement = f"UPDATE {table} SET removal = ? WHERE {column} = ? AND removal IS NULL"

@@ -6,6 +6,7 @@ Saving it again would change the pixels, and a PNG of a photo is many times the 
 import io
 import re
 import struct
+from collections.abc import Callable
 from contextlib import suppress
 
 from PIL import ExifTags, Image
@@ -35,13 +36,18 @@ def without_metadata(data: bytes) -> bytes:
     return b"".join([*parts, data[position:]])
 
 
-def _orientation_segment(data: bytes) -> bytes:
+def orientation_only(open_picture: Callable[[], Image.Image]) -> bytes:
+    """EXIF data that says which way up the picture is, and no more. Nothing if it is upright."""
     orientation = 1
     with suppress(Exception):  # damaged metadata is read as upright
-        orientation = JpegImageFile(io.BytesIO(data)).getexif()[ExifTags.Base.Orientation]
+        orientation = open_picture().getexif()[ExifTags.Base.Orientation]
     if orientation not in range(2, 9):
         return b""
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = int(orientation)
-    body = exif.tobytes()
-    return b"\xff\xe1" + struct.pack(">H", len(body) + 2) + body
+    return exif.tobytes()
+
+
+def _orientation_segment(data: bytes) -> bytes:
+    body = orientation_only(lambda: JpegImageFile(io.BytesIO(data)))
+    return body and b"\xff\xe1" + struct.pack(">H", len(body) + 2) + body

@@ -1,14 +1,16 @@
 """What a project's examples teach, and the answer for a new picture."""
 
-from dataclasses import dataclass
+from collections.abc import Container
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from protolab.classifier import PrototypeClassifier
+from protolab.classifier import UNKNOWN_THRESHOLD, PrototypeClassifier
 from protolab.encoders import Encoder
-from protolab.workspace.cards import Card, embed_cards
+from protolab.workspace.cards import Card, embed_cards, embed_usable
+from protolab.workspace.jobs import Progress
 from protolab.workspace.project import Project, SavedPicture, TaughtClass
 
 NEIGHBOURS = 3
@@ -36,21 +38,46 @@ class Answer:
     vector: NDArray[np.float32]
     guesses: tuple[Guess, ...] = ()  # the likeliest first
     neighbours: tuple[Neighbour, ...] = ()  # the nearest first
+    unknown_probability: float = 0.0  # that it belongs to none of the classes
+
+    @property
+    def is_unknown(self) -> bool:
+        return self.unknown_probability > UNKNOWN_THRESHOLD
+
+
+@dataclass(frozen=True)
+class SelfCheck:
+    """How each example fares when it is classified by all the others."""
+
+    right: int
+    total: int
+    suspects: dict[int, TaughtClass]  # by an example's id, the class that it looks more like
 
 
 class ProjectModel:
-    """A classifier fitted on the classes that have examples, with the pool as unlabeled."""
+    """A classifier fitted on the classes that have examples, with the pool as unlabeled.
 
-    def __init__(self, project: Project, encoder: Encoder) -> None:
+    Pictures that the encoder can't use are left out, with their causes in `left_out`.
+    """
+
+    def __init__(
+        self, project: Project, encoder: Encoder, progress: Progress | None = None
+    ) -> None:
+        cards = [picture.card for picture in project.examples + project.pool]
+        vectors, self.left_out = embed_usable(encoder, cards, progress or Progress())
+        project = _keeping(project, vectors)
         self.project, self.encoder = project, encoder
         self.classes = tuple(taught for taught in project.classes if taught.examples)
         self.pictures = project.examples + project.pool
         labels = [label for label, taught in enumerate(self.classes) for _ in taught.examples]
         self.labels = np.array(labels + [UNLABELED] * len(project.pool), dtype=int)
-        self.vectors = embed_cards(encoder, [picture.card for picture in self.pictures])
+        self.vectors = np.array([vectors[each.card] for each in self.pictures], np.float32).reshape(
+            len(self.pictures), encoder.dimensions
+        )
         self.classifier = None
         if len(self.classes) >= 2:
             self.classifier = PrototypeClassifier(encoder=encoder).fit(self.vectors, self.labels)
+        self.check: SelfCheck | None = None
         self._examples = torch.from_numpy(self.vectors[: len(labels)]).double()
 
     def answer(self, card: Card) -> Answer:
@@ -66,4 +93,13 @@ class ProjectModel:
             for row in distances.argsort(kind="stable")[:NEIGHBOURS]
         )
         ranked = sorted(guesses, key=lambda guess: guess.distance)
-        return Answer(vectors[0], tuple(ranked), tuple(neighbours))
+        unknown = float(self.classifier.predict_unknown_proba(vectors)[0])
+        return Answer(vectors[0], tuple(ranked), tuple(neighbours), unknown)
+
+
+def _keeping(project: Project, cards: Container[Card]) -> Project:
+    def kept(pictures: tuple[SavedPicture, ...]) -> tuple[SavedPicture, ...]:
+        return tuple(picture for picture in pictures if picture.card in cards)
+
+    classes = tuple(replace(taught, examples=kept(taught.examples)) for taught in project.classes)
+    return replace(project, classes=classes, pool=kept(project.pool))

@@ -36,6 +36,7 @@ class Project:
     classes: tuple[TaughtClass, ...]
     pool: tuple[SavedPicture, ...]  # the unlabeled pictures
     last_removal: Removal | None  # what undo would bring back
+    encoder: str | None = None  # the user's choice, if they made one
 
     @property
     def examples(self) -> tuple[SavedPicture, ...]:

@@ -9,8 +9,8 @@ EXAMPLES_EACH = 4
 SLOPPINESS = 0.4
 
 
-def newest_project(workspace: Workspace, owner: str) -> int:
-    """The owner's newest project; on a first visit, a new one that already works."""
+def last_project(workspace: Workspace, owner: str) -> int:
+    """The project that the owner last opened; on a first visit, a new one that already works."""
     with workspace.transaction():  # two tabs that open together get the same project
         if projects := workspace.projects(owner):
             return next(iter(projects))

@@ -1,18 +1,23 @@
 """The workspace: whose projects there are, and reading them."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
+from itertools import chain, count
 from pathlib import Path
 
 from cachetools import LRUCache
 
+from protolab.data import limits
 from protolab.data.pictures import Picture, PictureError
 from protolab.errors import InputError
 from protolab.workspace.cards import Card
 from protolab.workspace.contents import Content
 from protolab.workspace.database import Database
-from protolab.workspace.editor import Editor
+from protolab.workspace.editor import Editor, tidy_name
 from protolab.workspace.project import Project, Removal, SavedPicture, TaughtClass
+from protolab.workspace.vault import Vault
 
 REMEMBERED_PROJECTS = 256
 
@@ -22,17 +27,44 @@ class Workspace:
 
     def __init__(self, path: Path) -> None:
         self._database = Database(path)
+        self._vault = Vault(self._database)
         self._snapshots: LRUCache[int, tuple[int, Project]] = LRUCache(REMEMBERED_PROJECTS)
         self.transaction = self._database.transaction
 
     def projects(self, owner: str) -> dict[int, str]:
-        """Names by id, newest first."""
-        query = "SELECT id, name FROM projects WHERE owner = ? ORDER BY id DESC"
+        """Names by id, the last opened first."""
+        query = "SELECT id, name FROM projects WHERE owner = ? ORDER BY opened DESC, id DESC"
         return dict(self._database.run(query, owner))
 
     def create(self, owner: str, name: str) -> int:
         statement = "INSERT INTO projects (owner, name) VALUES (?, ?) RETURNING id"
-        return self._database.value(statement, owner, name)
+        return self._database.value(statement, owner, tidy_name(name, "project"))
+
+    def mark_opened(self, owner: str, project: int) -> None:
+        with self.transaction():
+            self._revision(owner, project)
+            last = self._database.value("SELECT max(opened) FROM projects WHERE owner = ?", owner)
+            self._database.run("UPDATE projects SET opened = ? WHERE id = ?", last + 1, project)
+
+    def free_name(self, owner: str, name: str) -> str:
+        """`name`, numbered if the owner already has a project of that name."""
+        taken = set(self.projects(owner).values())
+        numbered = (f"{name[: limits.LONGEST_NAME - 8]} ({number})" for number in count(2))
+        return next(free for free in chain([name], numbered) if free not in taken)
+
+    @contextmanager
+    def draft(self, owner: str, name: str) -> Iterator[tuple[int, Editor]]:
+        """A new project that its owner sees only once the block has ended well."""
+        keeper = f"draft for {owner}"
+        for abandoned in self.projects(keeper):  # by a server that was killed
+            self.delete(keeper, abandoned)
+        project = self.create(keeper, self.free_name(owner, name))
+        try:
+            yield project, Editor(self._database, project)
+        except BaseException:
+            self.delete(keeper, project)
+            raise
+        self._database.run("UPDATE projects SET owner = ? WHERE id = ?", owner, project)
 
     def read(self, owner: str, project: int) -> Project:
         with self.transaction():
@@ -53,6 +85,19 @@ class Workspace:
             self._database.run(
                 "DELETE FROM contents WHERE key NOT IN (SELECT content FROM pictures)"
             )
+        self._database.empty_log()
+
+    def last_receipt(self, sender: str) -> int:
+        """A sender numbers its requests from 1, so one that arrives again can be passed over."""
+        return self._database.value("SELECT number FROM receipts WHERE sender = ?", sender) or 0
+
+    @contextmanager
+    def once(self, sender: str, number: int) -> Iterator[bool]:
+        """Says whether the request is new, and saves its receipt with the block's changes."""
+        with self.transaction():
+            if is_new := number > self.last_receipt(sender):
+                self._database.run("REPLACE INTO receipts VALUES (?, ?)", sender, number)
+            yield is_new
 
     def _revision(self, owner: str, project: int) -> int:
         query = "SELECT revision FROM projects WHERE id = ? AND owner = ?"
@@ -67,7 +112,7 @@ class Workspace:
         for picture, place, name, key, generated in run(
             f"SELECT id, class, name, content, generated FROM pictures {present}", project
         ):
-            card = Card(key, partial(self._load, name, key))
+            card = Card(key, partial(self._load, name, key), self._vault)
             pictures[place].append(SavedPicture(picture, name, card, bool(generated)))
         classes = tuple(
             TaughtClass(place, name, slot, tuple(pictures[place]))
@@ -77,9 +122,9 @@ class Workspace:
             "SELECT id, description FROM removals WHERE project = ? ORDER BY id DESC LIMIT 1",
             project,
         )
-        name = self._database.value("SELECT name FROM projects WHERE id = ?", project)
+        [(name, encoder)] = run("SELECT name, encoder FROM projects WHERE id = ?", project)
         last_removal = Removal(*removals[0]) if removals else None
-        return Project(project, name, classes, tuple(pictures[None]), last_removal)
+        return Project(project, name, classes, tuple(pictures[None]), last_removal, encoder)
 
     def _load(self, name: str, key: str) -> Picture:
         rows = self._database.run("SELECT format, data FROM contents WHERE key = ?", key)

@@ -30,6 +30,7 @@ WIDER = {"STREAMLIT_SERVER_ALLOWED_HOSTS": "127.0.0.1 localhost lab.test"}
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 _BROWSER_FLAGS = (
     "--no-proxy-server",
+    "--use-fake-device-for-media-stream",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 )
 # Streamlit shows a rerun only once the server has begun it, so watch for unanswered messages too.

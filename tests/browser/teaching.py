@@ -1,6 +1,7 @@
 """Using the Teach page as a person would."""
 
 import io
+import re
 
 import numpy as np
 from playwright.sync_api import expect
@@ -13,6 +14,7 @@ def open_teach(page, url="/"):
     visit(page, url)
     expect(tray(page, "Unlabeled")).to_be_visible()
     expect(page.get_by_role("img", name="Drawing pad")).to_be_visible()
+    settle(page)
 
 
 def settle(page):
@@ -47,6 +49,16 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+def from_menu(page, menu, item):
+    """`menu` and `item` are how the two buttons' names start."""
+    for name in (menu, item):
+        page.get_by_role("button", name=re.compile(f"^{re.escape(name)}")).click()
+
+
+def start_empty(page):
+    from_menu(page, "Project:", "Start empty")
+
+
 def tray(page, name):
     return page.get_by_role("region", name=name, exact=True)
 
@@ -62,9 +74,12 @@ def rename(page, old, new):
 
 
 def choose_files(page, button, files):
-    """`files` maps names to contents."""
+    """`button` is a name, or a menu and its item. `files` maps names to contents, or is a path."""
     with page.expect_file_chooser() as chooser:
-        press(page, button)
+        press(page, button) if isinstance(button, str) else from_menu(page, *button)
+    if not isinstance(files, dict):
+        chooser.value.set_files(files)
+        return
     chooser.value.set_files(
         [{"name": name, "mimeType": "image/png", "buffer": data} for name, data in files.items()]
     )

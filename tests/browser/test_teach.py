@@ -1,4 +1,6 @@
 import re
+import sqlite3
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
@@ -17,6 +19,7 @@ from tests.browser.teaching import (
     probabilities,
     rename,
     settle,
+    start_empty,
     tiles,
     tray,
 )
@@ -31,6 +34,10 @@ def files(name, *seeds):
 
 def answer(page):
     return page.get_by_role("region", name="Answer")
+
+
+def names_in(page, name):
+    return tiles(page, name).locator("img").evaluate_all("all => all.map(img => img.alt)")
 
 
 def strokes(page):
@@ -67,7 +74,7 @@ def test_uploads_give_the_librarys_probabilities(page):
         "Unlabeled": files("fish", 1, 2) | files("whale", 2),
     }
     open_teach(page)
-    press(page, "Start empty")
+    start_empty(page)
     expect(answer(page)).to_contain_text("“Class 1” and “Class 2” have 0 examples")
     choose_files(page, "Upload to Class 1", uploads["Class 1"])
     expect(answer(page)).to_contain_text("“Class 1” has 2 examples, but “Class 2” has 0 examples")
@@ -120,7 +127,7 @@ def test_moving_deleting_and_undoing(page):
 
     press(page, "Remove cat")
     expect(tray(page, "cat")).to_have_count(0)
-    press(page, "Start empty")
+    start_empty(page)
     press(page, "Undo: Started empty")
     press(page, f"Undo: Removed “cat” and its {STARTER} examples")
     press(page, "Undo: Deleted rabbit 0.png")
@@ -199,8 +206,16 @@ def test_two_tabs_and_a_killed_server_lose_nothing(start_server, new_page):
     expect(tiles(first, "cat")).to_have_count(STARTER + 1)
     expect(tray(second, "Class 1")).to_be_visible()
     draw(first, LINE, per_stroke=3)
+    many = files("barn", *range(150))
+    choose_files(first, "Upload to Unlabeled", many)
+    expect(tiles(first, "Unlabeled").first).to_be_visible()
 
     server.kill()
+    shown = names_in(first, "Unlabeled")
+    with closing(sqlite3.connect(server.home / "workspace.sqlite")) as database:
+        saved = {name for (name,) in database.execute("SELECT name FROM pictures")}
+    assert set(shown) <= saved
+    assert not set(many) <= saved, "the server was to be killed in the middle"
     press(first, "Add drawing to fish")  # it waits in the browser
     server.start()
 
@@ -209,3 +224,4 @@ def test_two_tabs_and_a_killed_server_lose_nothing(start_server, new_page):
     for name, count in {"cat": STARTER + 1, "home": STARTER, "fish": STARTER + 1}.items():
         expect(tiles(second, name)).to_have_count(count)
     expect(second.get_by_label("Class name")).to_have_count(4)
+    assert sorted(names_in(second, "Unlabeled")) == sorted(many)  # the rest followed, once each

@@ -1,7 +1,9 @@
 import io
+import re
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,15 +12,17 @@ from hypothesis import strategies as some
 from PIL import Image
 
 from protolab import PrototypeClassifier, load_encoder
+from protolab.data import limits
 from protolab.data.doodles import doodle
 from protolab.data.pictures import PictureFile, read_picture
 from protolab.data.strokes import Sketch, draw_strokes
 from protolab.errors import InputError
-from protolab.workspace import editor as editing
+from protolab.workspace import cards
+from protolab.workspace.cards import embed_cards
 from protolab.workspace.contents import pack
 from protolab.workspace.database import FORMAT_VERSION, Database
 from protolab.workspace.model import ProjectModel
-from protolab.workspace.starter import newest_project
+from protolab.workspace.starter import last_project
 from protolab.workspace.store import Workspace
 
 OWNER = "owner"
@@ -110,19 +114,23 @@ def test_equal_pictures_are_stored_once_but_stay_separate_examples(desk):
 
 
 def test_a_failed_change_leaves_nothing_behind(desk):
-    with pytest.raises(InputError), desk.edit.change():
-        assert desk.edit.sign_receipt("tab", 1)
+    with pytest.raises(InputError), desk.workspace.once("tab", 1) as is_new:
+        assert is_new
         desk.edit.add_class("cat")
         desk.edit.add_class("CAT")
     assert desk.names() == {None: []}
-    assert desk.edit.last_receipt("tab") == 0
+    assert desk.workspace.last_receipt("tab") == 0
 
 
 def test_a_receipt_is_signed_once_even_across_a_restart(desk):
-    assert [desk.edit.sign_receipt("tab", number) for number in (1, 2, 2, 1)] == [1, 1, 0, 0]
-    restarted = Desk(desk.path, desk.id).edit
-    assert not restarted.sign_receipt("tab", 2)
-    assert restarted.sign_receipt("other tab", 1)
+    def is_new(workspace, sender, number):
+        with workspace.once(sender, number) as answer:
+            return answer
+
+    assert [is_new(desk.workspace, "tab", number) for number in (1, 2, 2, 1)] == [1, 1, 0, 0]
+    restarted = Workspace(desk.path)
+    assert not is_new(restarted, "tab", 2)
+    assert is_new(restarted, "other tab", 1)
 
 
 @settings(max_examples=25, deadline=None, derandomize=True)
@@ -186,8 +194,8 @@ def test_a_bad_class_name_is_refused(desk, name, cause):
 
 
 def test_limits_are_stated(desk, monkeypatch):
-    monkeypatch.setattr(editing, "MOST_PICTURES", 2)
-    monkeypatch.setattr(editing, "MOST_CLASSES", 1)
+    monkeypatch.setattr(limits, "MOST_PICTURES", 2)
+    monkeypatch.setattr(limits, "MOST_CLASSES", 1)
     place, _ = desk.fill("cat", "a", "b")
     with pytest.raises(InputError, match="at most 2 pictures"):
         desk.edit.add_picture(place, line("c"))
@@ -211,7 +219,7 @@ def test_owners_are_kept_apart(desk):
     for reach in (desk.workspace.read, desk.workspace.edit, desk.workspace.delete):
         with pytest.raises(InputError):
             reach("visitor", desk.id)
-    theirs = desk.workspace.edit("visitor", newest_project(desk.workspace, "visitor"))
+    theirs = desk.workspace.edit("visitor", last_project(desk.workspace, "visitor"))
     with pytest.raises(InputError):
         theirs.remove_picture(picture)
     with pytest.raises(InputError):
@@ -222,7 +230,7 @@ def test_owners_are_kept_apart(desk):
 
 def test_a_newcomer_gets_one_starter_project_of_generated_examples(desk):
     with ThreadPoolExecutor(2) as threads:
-        (project,) = set(threads.map(newest_project, [desk.workspace] * 2, ["new"] * 2))
+        (project,) = set(threads.map(last_project, [desk.workspace] * 2, ["new"] * 2))
     starter = desk.workspace.read("new", project)
     assert [taught.name for taught in starter.classes] == ["cat", "house", "fish"]
     assert {example.generated for example in starter.examples} == {True}
@@ -255,7 +263,10 @@ def test_a_newer_or_damaged_file_is_refused_and_left_alone(tmp_path):
         ("photo.jpeg", {"comment": "somewhere private", "restart_marker_blocks": 1}),
         ("photo.jpeg", {"progressive": True, "xmp": b"somewhere private"}),
         ("photo.png", {}),
-        ("photo.webp", {}),
+        ("photo.webp", {"xmp": b"somewhere private"}),
+        ("photo.webp", {"lossless": True}),
+        ("photo.avif", {"xmp": b"somewhere private"}),
+        ("photo.tiff", {"description": "somewhere private"}),
     ],
 )
 def test_a_stored_photo_keeps_its_pixels_and_loses_its_location(name, options):
@@ -270,7 +281,60 @@ def test_a_stored_photo_keeps_its_pixels_and_loses_its_location(name, options):
     assert b"somewhere private" not in stored.data
     assert read_picture(photo).size == (40, 60)
     assert np.array_equal(read_picture(stored.unpack()), read_picture(photo))
-    assert name != "photo.jpeg" or len(stored.data) < len(content)
+    assert name in ("photo.png", "photo.tiff") or len(stored.data) <= len(content)
+
+
+@pytest.mark.parametrize("path", sorted(Path(__file__).with_name("heic").glob("*.heic")))
+def test_a_heic_file_is_stored_as_it_is_but_for_its_metadata(path):
+    video = b"\0\0\0\x19mpvdsomewhere private"
+    stored = pack(PictureFile(path.name, path.read_bytes() + video))
+    assert stored.format == "heic"
+    assert len(stored.data) <= path.stat().st_size
+    assert not re.search(b"private|Exif|xmpmeta", stored.data)
+    assert np.array_equal(read_picture(stored.unpack()), read_picture(path))
+
+
+def test_embeddings_outlast_a_restart_and_go_with_their_pictures(desk, monkeypatch):
+    encoder = load_encoder("pixels")
+    embed_cards(encoder, [line("a").card])  # met before it is saved
+    desk.fill("cat", "a", "b")
+    before = ProjectModel(desk.read(), encoder).vectors
+    cards._memories.clear()
+    monkeypatch.setattr(encoder, "forward", None)
+    assert np.array_equal(ProjectModel(Desk(desk.path, desk.id).read(), encoder).vectors, before)
+    desk.workspace.delete(OWNER, desk.id)
+    assert rows(desk.path, "embeddings") == []
+
+
+def test_a_deleted_project_leaves_no_byte_behind(desk):
+    noise = Image.fromarray(np.random.default_rng(0).integers(256, size=(200, 200), dtype=np.uint8))
+    content = pack(saved(noise, "a private name.png"))
+    desk.edit.remove_picture(desk.edit.add_picture(desk.edit.add_class("a private class"), content))
+    ProjectModel(desk.read(), load_encoder("pixels"))
+
+    def on_disk():
+        return b"".join(path.read_bytes() for path in desk.path.parent.iterdir())
+
+    traces = [b"a private", *(content.data[at : at + 16] for at in (100, 10_000, 30_000))]
+    assert all(trace in on_disk() for trace in traces)
+    desk.workspace.delete(OWNER, desk.id)
+    assert not any(trace in on_disk() for trace in traces)
+
+
+def test_the_project_that_was_last_opened_is_the_one_that_comes_back(desk):
+    newer = desk.workspace.create(OWNER, "newer")
+    for project in (desk.id, newer, desk.id):
+        desk.workspace.mark_opened(OWNER, project)
+        assert last_project(Workspace(desk.path), OWNER) == project
+
+
+def test_a_picture_that_the_encoder_cannot_use_is_left_out_and_named(desk):
+    cat, _ = desk.fill("cat", "a")
+    desk.fill("dog", "b")
+    desk.edit.add_picture(cat, pack(saved(Image.new("L", (50, 50), 255), "wall.png")))
+    model = ProjectModel(desk.read(), load_encoder("pixels"))
+    assert [picture.name for picture in model.pictures] == ["a", "b"]
+    assert [str(cause) for cause in model.left_out.values()] == ["wall.png: the drawing is blank."]
 
 
 def test_the_answer_equals_the_librarys_on_the_same_files(desk):

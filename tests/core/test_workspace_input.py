@@ -1,15 +1,30 @@
 """What a browser sends to the workspace is checked, and carried out once."""
 
-import base64
+import csv
+import io
+import secrets
+import zipfile
 
 import pytest
 
-from protolab import load_encoder
+from protolab import PrototypeClassifier
+from protolab.data import limits
+from protolab.data.doodles import doodle
+from protolab.data.pictures import PictureFile
+from protolab.data.strokes import draw_strokes
 from protolab.errors import InputError
 from protolab.ui import pad
-from protolab.ui.teach.requests import carry_out, read_outbox
+from protolab.ui.project import Seat
+from protolab.ui.teach.clerk import Clerk
+from protolab.ui.teach.requests import read_outbox
 from protolab.ui.teach.wording import missing_examples, percent
-from tests.core.test_workspace import Desk
+from protolab.ui.uploads import upload_path
+from protolab.workspace.editor import Editor
+from protolab.workspace.jobs import Progress
+from protolab.workspace.labels import labels_csv
+from protolab.workspace.starter import last_project
+from protolab.workspace.store import Workspace
+from tests.core.test_workspace import OWNER, Desk, saved
 
 STROKES = {"strokes": [[[0, 0], [300, 100]], [[5, 5]]]}
 
@@ -19,11 +34,38 @@ def desk(tmp_path):
     return Desk(tmp_path / "work.sqlite")
 
 
+def carry_out(desk, *requests, progress=None, stopped=0):
+    numbered = [each | {"number": n, "project": desk.id} for n, each in enumerate(requests, 1)]
+    clerk = Clerk(Seat(desk.workspace, OWNER, desk.id))
+    outbox = read_outbox({"sender": "tab", "requests": numbered, "stopped": stopped})
+    clerk.carry_out(outbox, progress or Progress())
+    return clerk
+
+
 def send(desk, *requests):
-    numbered = [request | {"number": number} for number, request in enumerate(requests, 1)]
-    outbox, refusals = read_outbox({"sender": "tab", "requests": numbered}), []
-    carry_out(outbox, desk.edit, desk.read, load_encoder("pixels"), refusals)
-    return refusals
+    return list(carry_out(desk, *requests).refusals)
+
+
+def uploaded(name, data):
+    path = upload_path(OWNER, secrets.token_hex(16))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)
+    return {"name": name, "size": len(data), "upload": path.name}
+
+
+def png(name, seed=0):
+    return saved(draw_strokes(doodle(name, seed).strokes), "a.png").content
+
+
+def zipped(files):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return file.getvalue()
+
+
+def folder(do, files):
+    return {"do": do, "files": [uploaded(*file) for file in files.items()]}
 
 
 @pytest.mark.parametrize(
@@ -41,27 +83,101 @@ def send(desk, *requests):
         {"strokes": [[[float("nan"), 2]]]},
         {"strokes": [[[1e300, 2]]]},
         {"strokes": [[[10**400, 2]]]},
-        {"name": "a.png", "size": 3, "base64": "not base64!"},
+        {"name": "a.png", "size": 3, "upload": "../../workspace.sqlite"},
     ],
 )
 def test_a_damaged_picture_is_refused(sent):
     with pytest.raises(InputError, match="damaged"):
-        pad.read_sent_picture(sent)
+        pad.read_sent_picture(OWNER, sent)
 
 
 def test_a_pad_with_no_points_is_blank():
     for sent in (None, {"strokes": []}, {"strokes": [[]]}):
-        assert pad.read_sent_picture(sent) is None
+        assert pad.read_sent_picture(OWNER, sent) is None
 
 
 def test_limits_are_named(monkeypatch):
     with pytest.raises(InputError, match="20,001 points; the limit is 20,000"):
-        pad.read_sent_picture({"strokes": [[[0, 0]] * 20_001]})
-    with pytest.raises(InputError, match=r"big\.png: larger than the limit of 64 MB"):
-        pad.read_sent_picture({"name": "big.png", "size": 2**26 + 1, "base64": None})
-    monkeypatch.setattr(pad, "LARGEST_FILE", 10)
-    with pytest.raises(InputError, match="larger"):  # whatever size is claimed
-        pad.read_sent_picture({"name": "a", "size": 1, "base64": "AAAA" * 10})
+        pad.read_sent_picture(OWNER, {"strokes": [[[0, 0]] * 20_001]})
+    held_back = {"name": "big.png", "size": 2**30, "upload": None}
+    with pytest.raises(InputError, match=r"big\.png: too large at 1,024 MB; the limit is 400"):
+        pad.read_sent_picture(OWNER, held_back).content  # noqa: B018
+    monkeypatch.setattr(limits, "LARGEST_FILE", 10)
+    with pytest.raises(InputError, match="too large"):  # whatever size is claimed
+        pad.read_sent_picture(OWNER, uploaded("a", bytes(11)) | {"size": 1}).content  # noqa: B018
+
+
+def test_an_upload_belongs_to_its_sender():
+    with pytest.raises(InputError, match="no longer on the server"):
+        pad.read_sent_picture("visitor", uploaded("a.png", png("cat"))).content  # noqa: B018
+
+
+@pytest.mark.parametrize("as_zip", [False, True])
+def test_a_folder_of_classes_replaces_the_starter_and_names_its_bad_files(tmp_path, as_zip):
+    path = tmp_path / "work.sqlite"
+    desk = Desk(path, last_project(Workspace(path), OWNER))
+    files = {
+        "pets/cat/1.png": png("cat"),
+        "pets/cat/notes.png": b"hello",
+        "pets/cat/white.png": saved(draw_strokes([]), "a.png").content,
+        "pets/鯨/deep/2.PNG": png("whale"),
+        "pets/鯨/.DS_Store": b"",
+        "pets/unlabeled/3.png": png("whale", 1),
+        "pets/README.txt": b"hello",
+    }
+    request = folder("add_folder", {"all.zip": zipped(files)} if as_zip else files)
+    loose, unreadable, blank = (reason for _, reason in send(desk, request))
+    assert desk.names() == {"cat": ["1.png"], "鯨": ["2.PNG"], None: ["3.png"]}
+    assert "1 file in no class’s folder" in loose
+    assert "pets/cat/notes.png: not a picture" in unreadable
+    assert "pets/cat/white.png: the drawing is blank" in blank
+    assert not any(upload_path(OWNER, file["upload"]).exists() for file in request["files"])
+
+    send(desk, request, folder("add_folder", {"Cat/4.png": png("cat", 1)}))
+    assert desk.names()["cat"] == ["1.png", "4.png"]
+    desk.edit.undo()
+    assert len(desk.names()["house"]) == 4
+
+
+def test_an_import_that_was_cut_off_goes_on_where_it_was(desk, monkeypatch):
+    request, add = folder("add_folder", {f"cat/{n}.png": png("cat", n) for n in range(5)}), []
+
+    def add_until_the_power_fails(*arguments, real=Editor.add_picture):
+        add.append(real(*arguments))
+        if len(add) == 3:
+            raise SystemExit
+
+    monkeypatch.setattr(Editor, "add_picture", add_until_the_power_fails)
+    with pytest.raises(SystemExit):
+        send(desk, request)
+    assert desk.names()["cat"] == ["0.png", "1.png"]
+    assert send(Desk(desk.path, desk.id), request) == []
+    assert desk.names()["cat"] == [f"{n}.png" for n in range(5)]
+
+
+def test_stopping_gives_up_files_but_no_other_change(desk):
+    files = folder("add_files", {"a.png": png("cat")})
+    carry_out(desk, files, {"do": "add_picture", "picture": STROKES}, stopped=2)
+    assert desk.names() == {None: ["a drawing"]}
+
+
+def test_labeling_a_folder_gives_the_librarys_answers_and_adds_nothing(desk):
+    examples = {"=cat/a.png": png("cat"), "fish/b.png": png("fish")}
+    queries = {"new/1.png": png("fish", 1), "new/2.png": png("cat", 1)}
+    labeling = folder("label_files", queries | {"new/empty.png": b""})
+    labels = carry_out(desk, folder("add_folder", examples), labeling).labels
+
+    table = labels_csv(labels.class_names, labels.answers).decode("utf-8-sig")
+    header, *rows = csv.reader(io.StringIO(table))
+    assert header[:4] == ["file", "label", "p(=cat)", "p(fish)"]
+    assert [row[:2] for row in rows] == [["new/1.png", "fish"], ["new/2.png", "'=cat"]]
+    library = PrototypeClassifier("drawings").fit(
+        [PictureFile(*f) for f in examples.items()], [0, 1]
+    )
+    expected = library.predict_proba([PictureFile(*file) for file in queries.items()])
+    assert [float(row[2]) for row in rows] == pytest.approx(expected[:, 0], rel=1e-3)
+    assert labels.unusable == ["new/empty.png: the file is empty."]
+    assert desk.names() == {"=cat": ["a.png"], "fish": ["b.png"], None: []}
 
 
 def test_repeated_requests_neither_add_twice_nor_bring_back(desk):
@@ -76,7 +192,7 @@ def test_repeated_requests_neither_add_twice_nor_bring_back(desk):
 
 def test_a_refused_request_is_reported_once_and_the_rest_go_on(desk):
     place, _ = desk.fill("cat", "a")
-    text = {"name": "notes.png", "size": 2, "base64": base64.b64encode(b"hi").decode()}
+    text = uploaded("notes.png", b"hi")
     requests = [{"do": "add_picture", "place": place, "picture": p} for p in (text, STROKES, None)]
     (first, unreadable), (third, blank) = send(desk, *requests)
     assert (first, third) == (1, 3)

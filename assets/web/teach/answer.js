@@ -9,18 +9,21 @@ class Answer {
   constructor(parent) {
     this.headline = html("p", { class: "answer-headline", role: "status" });
     this.list = html("div", { class: "answer-bars" });
+    this.doubt = html("p", { class: "aside" });
     this.more = html("p", { class: "aside" });
     this.note = html("p", { class: "notice", role: "status" });
     this.evidence = html("div", { class: "answer-evidence" });
     this.root = html("section", { class: "answer panel", "aria-label": "Answer" },
-      this.headline, html("div", { class: "answer-body" }, this.note, this.list, this.more), this.evidence);
+      this.headline, html("div", { class: "answer-body" }, this.note, this.doubt, this.list, this.more), this.evidence);
     parent.append(this.root);
   }
 
   update(data) {
     this.root.style.height = data.height;
     matchTheme(this.root, data.kind);
-    this.root.classList.toggle("crowded", data.bars.length + (data.note ? 2 : 0) > 4);
+    this.root.classList.toggle("crowded", data.bars.length + (data.note ? 2 : 0) + (data.doubt ? 1 : 0) > 4);
+    this.root.classList.toggle("unknown", Boolean(data.doubt));
+    this.doubt.textContent = data.doubt;
     const [lead, name] = data.headline;
     this.headline.replaceChildren(lead, html("bdi", { title: name }, name));
     this.note.textContent = data.note;

@@ -2,9 +2,8 @@
 
 import { button } from "../controls.js";
 import { html } from "../dom.js";
+import { placeAbove } from "./menus.js";
 import { mark, thumbnail } from "./parts.js";
-
-const GAP = 8;
 
 export class PictureMenu {
   constructor(shelf) {
@@ -30,16 +29,10 @@ export class PictureMenu {
     const remove = button("delete", "Delete", { onclick: choose({ do: "remove_picture" }) });
     this.root.replaceChildren(
       html("div", {}, thumbnail(picture, ""), html("bdi", { class: "aside", title: label }, label), remove),
-      html("div", {}, html("p", { class: "aside" }, "Move to"), html("div", { class: "moves" }, moves)),
+      html("div", {}, html("p", { class: "aside" }, picture.looksLike ? `Looks more like “${picture.looksLike}”. Move to` : "Move to"), html("div", { class: "moves" }, moves)),
     );
     this.root.showPopover();
-    this.placeAbove(tile.getBoundingClientRect());
+    placeAbove(this.root, tile.getBoundingClientRect());
     (moves[0] ?? remove).focus({ preventScroll: true });
-  }
-
-  placeAbove({ left, top }) {
-    const { offsetWidth, offsetHeight, style } = this.root;
-    style.left = `${Math.max(GAP, Math.min(left, innerWidth - offsetWidth - GAP))}px`;
-    style.top = `${Math.max(GAP, top - offsetHeight - GAP)}px`;
   }
 }

@@ -2,9 +2,11 @@
 
 import { button, dropTarget, filePicker, labelled, once } from "../controls.js";
 import { html, set } from "../dom.js";
+import { droppedFiles } from "../files.js";
 import { mark, thumbnail } from "./parts.js";
 
 const DRAGGED = "application/x-protolab-picture";
+const HOLD_MS = 300; // between snapshots, while the button is held
 
 export class Tray {
   tiles = new Map(); // by picture id
@@ -14,7 +16,7 @@ export class Tray {
     this.shelf = shelf;
     this.place = place;
     const isPool = place === null;
-    const picker = filePicker(true, (files) => shelf.add(place, files.map((file) => ({ file }))));
+    const picker = filePicker("many", (files) => shelf.add(place, files));
     this.mark = html("span");
     this.name = isPool ? html("b", {}, "Unlabeled") : this.nameField();
     this.count = html("span", { class: "aside" });
@@ -24,7 +26,8 @@ export class Tray {
     });
     this.addButton = button("add", "Add drawing", {
       class: "control take",
-      onclick: once(() => shelf.addFromPad(place)),
+      onclick: (event) => this.add(event),
+      onpointerdown: (event) => this.hold(event),
     });
     this.uploadButton = button("upload", "Upload", { class: "control upload", onclick: () => picker.click() });
     const whenEmpty = isPool
@@ -35,11 +38,28 @@ export class Tray {
       html("header", {}, this.mark, this.name, this.count, !isPool && this.removeButton),
       this.pictures,
       html("footer", {}, this.addButton, this.uploadButton, picker));
-    dropTarget(this.root, (dropped) => {
+    dropTarget(this.root, async (dropped) => {
       const id = Number(dropped.getData(DRAGGED));
       if (id) shelf.ask({ do: "move_picture", id, place });
-      else shelf.add(place, [...dropped.files].map((file) => ({ file })));
+      else shelf.add(place, await droppedFiles(dropped));
     });
+  }
+
+  get isFilming() {
+    return Boolean(this.shelf.pad?.camera.isOn);
+  }
+
+  // With the camera, each click of a double click is a snapshot; the click that ends a hold is not.
+  add({ detail }) {
+    const isWanted = this.isFilming ? !(detail && this.wasHeld) : detail < 2;
+    if (isWanted) this.shelf.addFromPad(this.place);
+  }
+
+  hold({ button }) {
+    this.wasHeld = false;
+    if (button !== 0 || !this.isFilming) return;
+    const timer = setInterval(() => this.isFilming && ((this.wasHeld = true), this.shelf.addFromPad(this.place)), HOLD_MS);
+    for (const end of ["pointerup", "pointercancel", "blur"]) addEventListener(end, () => clearInterval(timer), { once: true });
   }
 
   nameField() {
@@ -73,7 +93,9 @@ export class Tray {
     const origin = generated < pictures.length ? ` (${generated} generated)` : " generated";
     set(this.count, { "data-generated": generated > 0 && origin });
     set(this.removeButton, labelled(`Remove ${name}`));
-    set(this.addButton, labelled(`Add drawing to ${name}`));
+    const adding = this.isFilming ? "Add snapshot" : "Add drawing";
+    this.addButton.lastChild.textContent = adding;
+    set(this.addButton, labelled(`${adding} to ${name}${this.isFilming ? " (hold for many)" : ""}`));
     set(this.uploadButton, labelled(`Upload to ${name}`));
 
     const known = this.tiles;
@@ -90,13 +112,16 @@ export class Tray {
   }
 
   tile(picture, existing) {
-    if (existing?.querySelector("img").getAttribute("src") === picture.url) return existing;
+    const state = `${picture.url} ${picture.looksLike}`;
+    if (existing?.dataset.state === state) return existing;
     const label = picture.generated ? `${picture.name} (generated)` : picture.name;
     return html("button", {
       type: "button",
       class: "tile",
       draggable: "true",
-      title: `${label}: move or delete`,
+      "data-state": state,
+      "data-suspect": Boolean(picture.looksLike) && "",
+      title: picture.looksLike ? `${label} looks more like “${picture.looksLike}”. Is it mislabeled?` : `${label}: move or delete`,
       "aria-haspopup": "dialog",
       onclick: ({ currentTarget }) => this.shelf.menu.open(picture, label, this, currentTarget),
       ondragstart: ({ dataTransfer }) => dataTransfer.setData(DRAGGED, picture.id),

@@ -5,10 +5,11 @@ from typing import Any
 
 from protolab.ui.components import web_component
 from protolab.ui.teach.attempt import Attempt
-from protolab.ui.teach.wording import distance, headline, missing_examples, percent
+from protolab.ui.teach.desk import Lesson
+from protolab.ui.teach.wording import distance, doubt, headline, missing_examples, percent
 from protolab.ui.theme import class_look
 from protolab.ui.thumbnails import thumbnail_url
-from protolab.workspace.model import NEIGHBOURS, Guess, ProjectModel
+from protolab.workspace.model import NEIGHBOURS, Guess
 from protolab.workspace.project import TaughtClass
 
 MOST_BARS = 5
@@ -16,22 +17,25 @@ MOST_BARS = 5
 _mount = web_component("teach/answer")
 
 
-def answer_panel(model: ProjectModel, attempt: Attempt | None, problem: str, height: str) -> None:
+def answer_panel(lesson: Lesson, attempt: Attempt | None, problem: str, height: str) -> None:
     """`problem` says why the pad's picture has no answer, if that is so."""
+    model = lesson.model
     prepare, answer = model.encoder.prepare, attempt.answer if attempt else None
     guesses = {guess.taught.id: guess for guess in answer.guesses} if answer else {}
     # A few classes keep their order, so that the bars only grow and shrink.
     shown = list(model.project.classes)
     if len(shown) > MOST_BARS:
         shown = ([guess.taught for guess in guesses.values()] or shown)[:MOST_BARS]
+    notes = [problem, attempt and attempt.note, lesson.note, missing_examples(model.project)]
     data = {
         "height": height,
         "kind": prepare.kind,
-        "headline": headline(model, answer),
+        "headline": headline(model, answer) if lesson.is_ready else ("Learning…", ""),
+        "doubt": doubt(answer),
         "winner": next(iter(guesses), None),
         "bars": [_bar(taught, guesses.get(taught.id)) for taught in shown],
         "hidden": len(model.project.classes) - len(shown),
-        "note": problem or missing_examples(model.project),
+        "note": next(filter(None, notes), "") if lesson.is_ready else "",
         "seen": attempt and attempt.seen,
         "size": prepare.size,
         "places": NEIGHBOURS,

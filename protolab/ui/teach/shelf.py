@@ -1,47 +1,51 @@
-"""The shelf: every class with its examples, and the unlabeled pool."""
+"""The shelf: the project, every class with its examples, and the unlabeled pool."""
 
-from collections import deque
 from dataclasses import asdict
-from functools import partial
 from typing import Any
 from uuid import uuid4
 
 import streamlit as st
 
-from protolab.encoders import Encoder
+from protolab.data import limits
+from protolab.encoders.hub import CATALOG, LICENCE, PHOTO_ENCODERS, download_size, megabytes
 from protolab.errors import InputError
 from protolab.ui.components import web_component
-from protolab.ui.pad import LARGEST_FILE
-from protolab.ui.project import current_project, project_editor
+from protolab.ui.teach.desk import Desk, Lesson
 from protolab.ui.teach.memory import remembered
-from protolab.ui.teach.requests import Outbox, carry_out, read_outbox
+from protolab.ui.teach.requests import Outbox, read_outbox
+from protolab.ui.teach.wording import self_check
 from protolab.ui.theme import class_look, plain
 from protolab.ui.thumbnails import thumbnail_url
-from protolab.workspace.editor import LONGEST_NAME
+from protolab.ui.uploads import LARGEST_UPLOADS
 from protolab.workspace.project import Project, SavedPicture
 
 KEY = "teach_shelf"
-REFUSALS_KEPT = 200
+QUICK_ENCODER = "photos-small"
 
 _mount = web_component("teach/shelf")
 
 
-def class_shelf(pad_key: str, encoder: Encoder) -> Project:
-    """Carries out the visitor's changes, draws the shelf, and returns the project as it now is."""
-    editor, outbox = project_editor(), _outbox()
-    refusals = st.session_state.setdefault("teach_refusals", deque(maxlen=REFUSALS_KEPT))
-    carry_out(outbox, editor, current_project, encoder, refusals)
-    receipt = editor.last_receipt(outbox.sender)
-    project = current_project()  # after the receipt, so that it holds all that was signed for
-    data = remembered(_describe, project, encoder.prepare.kind) | {
+def class_shelf(pad_key: str, desk: Desk) -> Lesson:
+    """Passes the visitor's changes on, draws the shelf, and returns what the project teaches."""
+    outbox, seat = _outbox(), desk.seat
+    desk.take(outbox)
+    receipt = seat.workspace.last_receipt(outbox.sender)
+    project = seat.read()  # after the receipt, so that it holds all that was signed for
+    lesson = desk.lesson(project)
+    data = remembered(_describe, project, lesson) | {
         "pad": pad_key,
+        "projects": sorted(seat.workspace.projects(seat.owner).items()),
         "receipt": {"sender": outbox.sender, "number": receipt},
-        "refusals": list(refusals),
+        "refusals": list(desk.clerk.refusals),
+        "progress": desk.progress and asdict(desk.progress),
+        "downloading": desk.clerk.download is not None,
+        "problem": desk.problem,
     }
-    _mount(key=KEY, data=data, on_outbox_change=lambda: None)
-    if _outbox().waiting(editor):  # after a restart, the browser's state is known only now
+    _mount(key=KEY, data=data, on_outbox_change=lambda: None, on_tick_change=lambda: None)
+    # After a restart, the browser's state is known only now.
+    if not desk.progress and desk.clerk.waiting(_outbox()):
         st.rerun()
-    return project
+    return lesson
 
 
 def _outbox() -> Outbox:
@@ -52,10 +56,19 @@ def _outbox() -> Outbox:
         return Outbox()
 
 
-def _describe(project: Project, kind: str) -> dict[str, Any]:
-    describe = partial(_describe_picture, kind=kind)
+def _describe(project: Project, lesson: Lesson) -> dict[str, Any]:
+    kind, check = "photo" if lesson.wanted in PHOTO_ENCODERS else "ink", lesson.model.check
+    suspects = check.suspects if check else {}
+
+    def describe(picture: SavedPicture) -> dict[str, Any]:
+        url, looks_like = thumbnail_url(picture.card, kind), suspects.get(picture.id)
+        return {"id": picture.id, "name": picture.name, "url": url} | (
+            {"generated": picture.generated, "looksLike": looks_like and looks_like.name}
+        )
+
     return {
         "version": uuid4().hex,  # the browser redraws the shelf only when this is new
+        "project": {"id": project.id, "name": project.name},
         "kind": kind,
         "classes": [
             asdict(class_look(taught.name, taught.slot))
@@ -64,11 +77,22 @@ def _describe(project: Project, kind: str) -> dict[str, Any]:
         ],
         "pool": list(map(describe, project.pool)),
         "undo": project.last_removal and project.last_removal.description,
-        "largestFile": LARGEST_FILE,
-        "longestName": LONGEST_NAME,
+        "check": check and self_check(check),
+        "encoder": {
+            "chosen": project.encoder,
+            "wanted": lesson.wanted,
+            "inUse": lesson.in_use if lesson.is_ready else None,
+            "quick": QUICK_ENCODER,
+            "licence": LICENCE,
+            "catalog": {name: _describe_encoder(name) for name in CATALOG},
+        },
+        "largest": LARGEST_UPLOADS,
+        "mostFiles": limits.MOST_FILES,
+        "longestName": limits.LONGEST_NAME,
     }
 
 
-def _describe_picture(picture: SavedPicture, kind: str) -> dict[str, Any]:
-    url = thumbnail_url(picture.card, kind)
-    return {"id": picture.id, "name": picture.name, "url": url, "generated": picture.generated}
+def _describe_encoder(name: str) -> dict[str, Any]:
+    listing, size = CATALOG[name], download_size(name)
+    missing = megabytes(size) if size else None
+    return {"title": listing.title, "description": listing.description, "download": missing}

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 
 from protolab.errors import counted
-from protolab.workspace.model import Answer, ProjectModel
+from protolab.workspace.choice import is_drawing
+from protolab.workspace.editor import Place
+from protolab.workspace.model import Answer, ProjectModel, SelfCheck
 from protolab.workspace.project import Project, TaughtClass
 
 SURE = 0.7  # below this probability, the answer is worded as a guess
 NAMES_LISTED = 3
+CLASSES_JUDGED = 4
 LONGEST_HINT = 48
 LONGEST_IN_SENTENCE = 20
 
@@ -37,8 +40,17 @@ def headline(model: ProjectModel, answer: Answer | None) -> tuple[str, str]:
         return "Teach me first", ""
     if answer is None:
         return "Draw, and I’ll guess", ""
+    if answer.is_unknown:
+        return "", "None of these"
     best = answer.guesses[0]
     return "Looks like " if best.probability >= SURE else "Maybe ", best.taught.name
+
+
+def doubt(answer: Answer | None) -> str:
+    """Introduces the bars, which share out all the probability even when no class fits."""
+    if not (answer and answer.is_unknown):
+        return ""
+    return f"{percent(answer.unknown_probability)} likely something else. If I must choose:"
 
 
 def missing_examples(project: Project) -> str:
@@ -53,6 +65,46 @@ def missing_examples(project: Project) -> str:
         return f"{lack or 'There are 0 classes'}. {need}"
     only = f"{_named(filled)} has {counted(len(filled[0].examples), 'example')}"
     return f"{only}, but {lack or 'it is the only class'}. {need}"
+
+
+def not_added(project: Project, place: Place) -> str:
+    for taught in project.classes:
+        if taught.id == place:
+            size = counted(len(taught.examples), "example")
+            return f"Not added to “{taught.name}”, which has {size}."
+    return f"Not added to the pool, which has {counted(len(project.pool), 'picture')}."
+
+
+def mixture(model: ProjectModel, is_stand_in: bool) -> str:
+    """What the encoder can't do justice to, going by the newest and oldest of a few classes."""
+    if causes := list(model.left_out.values()):
+        return f"This encoder can’t use {counted(len(causes), 'picture')}, such as {causes[0]}"
+    if is_stand_in:
+        return ""  # the offer of a download says it
+    ends = [taught.examples[end] for taught in model.classes[:CLASSES_JUDGED] for end in (0, -1)]
+    if model.encoder.prepare.kind == "ink":
+        if not all(each.generated or is_drawing(each.card) for each in ends):
+            return "Some examples look like photos, and this encoder sees only lines."
+    elif any(each.generated for each in model.project.examples):
+        return "The starter doodles are being read as photos too."
+    return ""
+
+
+def mismatch(model: ProjectModel, is_drawn: bool) -> str:
+    """Says so if the picture on the pad is not of the kind that the encoder is for."""
+    if model.encoder.prepare.kind == "ink":
+        return "" if is_drawn else "This looks like a photo, and this encoder sees only lines."
+    return "This drawing is being read as a photo." if is_drawn else ""
+
+
+def self_check(check: SelfCheck) -> tuple[str, str]:
+    """A few words, and what they mean."""
+    doubts = f" · {len(check.suspects):,} to check (?)" if check.suspects else ""
+    return (
+        f"Self-test: {check.right:,} of {check.total:,} right{doubts}",
+        f"Leave-one-out accuracy is {check.right / check.total:.0%}: each example was classified "
+        "by all the others. A ? marks one that looks more like another class.",
+    )
 
 
 def map_sentence(

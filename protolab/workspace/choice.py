@@ -1,0 +1,27 @@
+"""Which encoder a project uses."""
+
+from functools import lru_cache
+
+from protolab.data.kinds import looks_like_drawing
+from protolab.encoders.choice import choose_encoder
+from protolab.encoders.hub import is_downloaded
+from protolab.workspace.cards import Card
+from protolab.workspace.project import Project
+
+ALWAYS_READY = "drawings"
+
+
+@lru_cache(maxsize=10_000)
+def is_drawing(card: Card) -> bool:
+    return looks_like_drawing(card.load())
+
+
+def wanted_encoder(project: Project) -> str:
+    """The user's choice, or else what suits the examples. Generated doodles have no vote."""
+    own = [example.card for example in project.examples if not example.generated]
+    return project.encoder or choose_encoder(own, is_drawing)
+
+
+def usable_encoder(wanted: str) -> str:
+    """Nothing is downloaded unasked, so the drawings encoder stands in until then."""
+    return wanted if is_downloaded(wanted) else ALWAYS_READY
