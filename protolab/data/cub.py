@@ -31,7 +31,7 @@ TEST_NUMBERS = {
 class Attributes:
     names: tuple[str, ...]  # such as "has_bill_shape::dagger"
     class_names: tuple[str, ...]  # in the order of the data set's labels
-    shares: NDArray[np.float32]  # (classes, names): how often people saw it, from 0 to 1
+    shares: NDArray[np.float64]  # (classes, names): how often people saw it, from 0 to 1
 
 
 def cub_dataset(split: str) -> Dataset:
@@ -48,7 +48,7 @@ def cub_attributes(split: str) -> Attributes:
     try:
         lines = (root / ATTRIBUTE_NAMES).read_text(encoding="utf-8").splitlines()
         names = tuple(line.partition(" ")[2] for line in lines if line)
-        percents = np.loadtxt(table, dtype=np.float32).reshape(200, len(names))
+        percents = np.loadtxt(table).reshape(200, len(names))
     except (OSError, ValueError) as error:
         raise InputError(
             f"CUB's attributes can't be read ({error}). Unpack {ARCHIVE} again in {root}."

@@ -140,7 +140,9 @@ def _check_places(parts: list[Part], root: Path) -> None:
 def _fetch_and_unpack(
     parts: list[Part], root: Path, scratch: Path, progress: Progress | None, heed: Heed
 ) -> None:
-    by_hand = [part for part in parts if isinstance(part, Archive) and (root / part.name).is_file()]
+    by_hand: list[Part] = [
+        part for part in parts if isinstance(part, Archive) and (root / part.name).is_file()
+    ]
     for part in by_hand:
         try:
             with (root / part.name).open("rb") as file:
@@ -153,7 +155,7 @@ def _fetch_and_unpack(
     with ExitStack() as stack:
         # These files have no name on disk, so not even a kill leaves them behind.
         files: dict[Part, IO[bytes]] = {
-            part: stack.enter_context(SpooledTemporaryFile(MEGABYTE, dir=scratch.parent))
+            part: stack.enter_context(SpooledTemporaryFile(MEGABYTE, dir=str(data_folder())))
             for part in parts
             if part not in by_hand
         }
