@@ -1,13 +1,13 @@
 """Photo networks: views of frozen, pretrained backbones, joined side by side."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+import inspect
 from functools import cache
+from typing import Any
 
 import torch
 from safetensors import SafetensorError
 from torch import Tensor, nn
-from torch.nn.functional import adaptive_avg_pool2d, normalize
+from torch.nn.functional import adaptive_avg_pool2d, instance_norm, normalize
 
 from protolab.encoders.hub import CATALOG, DINOV2, MOBILENET, Backbone, cached_weights, download
 from protolab.encoders.preprocessing import Preprocessing
@@ -16,24 +16,11 @@ from protolab.errors import InputError
 PREPROCESSING = Preprocessing("whole", 224)
 IMAGENET_MEAN, IMAGENET_SPREAD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
-
-@dataclass(frozen=True)
-class View:
-    """One layer's features, averaged over each cell of a grid, at a length of `weight`."""
-
-    layer: str
-    grid: int = 1
-    weight: float = 1.0
-
-    def __call__(self, layers: Mapping[str, Tensor]) -> Tensor:
-        cells = adaptive_avg_pool2d(layers[self.layer], self.grid)
-        return self.weight * normalize(cells.flatten(1))
-
-
+# Each view is scaled to this length. docs/photos.md tells how the lengths were chosen.
 VIEWS = {
-    "photos": (View("class token"), View("stage 7")),
-    "photos-small": (View("stage 7"),),
-    "dinov2": (View("class token"),),
+    "photos": {"kind": 1.0, "parts": 1.0, "layout": 0.9},
+    "photos-small": {"parts": 1.0, "layout": 0.6},
+    "dinov2": {"kind": 1.0},
 }
 
 
@@ -43,29 +30,49 @@ class PhotoNetwork(nn.Module):
     def __init__(self, name: str) -> None:
         super().__init__()
         download(name)
-        self.backbones, self.views = CATALOG[name].backbones, VIEWS[name]
+        self.name = name
 
     def forward(self, batch: Tensor) -> Tensor:
+        return join(self.views(batch), self.name)
+
+    def views(self, batch: Tensor) -> dict[str, Tensor]:
+        """(B, 3, H, W) in [0, 1] -> each view by its name, (B, D)."""
         mean, spread = batch.new_tensor([IMAGENET_MEAN, IMAGENET_SPREAD])[..., None, None]
-        layers: dict[str, Tensor] = {}
-        for backbone in self.backbones:
-            layers |= LAYERS[backbone](
+        views: dict[str, Tensor] = {}
+        for backbone in CATALOG[self.name].backbones:
+            views |= _LOOKS[backbone](
                 load_backbone(backbone, batch.device), (batch - mean) / spread
             )
-        return torch.cat([view(layers) for view in self.views], dim=1)
+        return views
 
 
-def _dinov2_layers(model: nn.Module, batch: Tensor) -> dict[str, Tensor]:
-    tokens, maps = model.forward_intermediates(batch, norm=True)
-    blocks = {f"block {number}": features for number, features in enumerate(maps, start=1)}
-    return {**blocks, "class token": tokens[:, 0, :, None, None]}
+def join(views: dict[str, Tensor], name: str) -> Tensor:
+    return torch.cat([length * normalize(views[view]) for view, length in VIEWS[name].items()], 1)
 
 
-def _mobilenet_layers(model: nn.Module, batch: Tensor) -> dict[str, Tensor]:
-    return {"stage 7": model.forward_features(batch)}
+def _dinov2_views(model: Any, batch: Tensor) -> dict[str, Tensor]:
+    """The class token knows what kind of thing it sees, and all but ignores its pose."""
+    return {"kind": model(batch)}
 
 
-LAYERS = {DINOV2: _dinov2_layers, MOBILENET: _mobilenet_layers}
+def _mobilenet_views(model: Any, batch: Tensor) -> dict[str, Tensor]:
+    middle = model.blocks[:5](model.bn1(model.conv_stem(batch)))  # (B, 96, 14, 14)
+    top = model.bn2(model.conv_head(model.blocks[5:](middle)))  # (B, 1280, 7, 7)
+    return {
+        # Which parts there are, anywhere. The root keeps a few strong ones from drowning the rest.
+        "parts": top.mean(dim=(2, 3)).sqrt(),
+        # Where simple shapes lie, on a 4×4 grid. Standardizing each channel over the picture
+        # takes out what is the same everywhere, such as the light.
+        "layout": adaptive_avg_pool2d(instance_norm(middle), 4).flatten(1),
+    }
+
+
+_LOOKS = {DINOV2: _dinov2_views, MOBILENET: _mobilenet_views}
+
+
+def views_recipe() -> str:
+    """All that the views of a prepared picture depend on: a key for caches."""
+    return "".join(backbone.name + inspect.getsource(look) for backbone, look in _LOOKS.items())
 
 
 @cache
@@ -73,11 +80,15 @@ def load_backbone(backbone: Backbone, device: torch.device) -> nn.Module:
     import timm
 
     file = cached_weights(backbone)
-    options = {"img_size": PREPROCESSING.size} if backbone == DINOV2 else {}
+    options: dict[str, Any] = {"img_size": PREPROCESSING.size} if backbone == DINOV2 else {}
     try:
-        model = timm.create_model(
-            backbone.name, True, pretrained_cfg_overlay={"file": file}, num_classes=0, **options
-        )
+        with torch.random.fork_rng(devices=[]):  # building a network draws random numbers
+            model = timm.create_model(
+                backbone.name, True, pretrained_cfg_overlay={"file": file}, num_classes=0, **options
+            )
     except SafetensorError as error:
-        raise InputError(f"{file} is damaged ({error}).") from error
+        raise InputError(
+            f"{file} is damaged. Fetch it again: "
+            f"`hf download {backbone.repository} model.safetensors --force-download`."
+        ) from error
     return model.eval().requires_grad_(False).to(device, memory_format=torch.channels_last)

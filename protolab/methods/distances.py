@@ -50,14 +50,19 @@ def fit_mahalanobis(support: Tensor, one_hot: Tensor) -> Distance:
     return partial(_less_along, rows=solve_triangular(factor, residuals, upper=False))
 
 
-def _scaled_residuals(support: Tensor, one_hot: Tensor) -> Tensor:
-    """R: the examples less their class means, in units of the sphere that they are shrunk to."""
+def sphere_variance(support: Tensor, one_hot: Tensor) -> Tensor:
+    """The sphere that the within-class scatter is shrunk to, (..., 1, 1). No scatter, no limit."""
     residuals = support - one_hot @ class_means(support, one_hot)
     scatter, size = (part.square().sum((-2, -1), keepdim=True) for part in (residuals, support))
     # Copies of one picture differ from their mean by rounding alone, which is no spread.
     varies = scatter > size * (10 * torch.finfo(support.dtype).eps) ** 2
-    sphere = torch.where(varies, scatter, 1) / support.shape[-1] * SHRINKAGE / (1 - SHRINKAGE)
-    return residuals * varies / sphere.sqrt()
+    return torch.where(varies, scatter / support.shape[-1] * SHRINKAGE / (1 - SHRINKAGE), torch.inf)
+
+
+def _scaled_residuals(support: Tensor, one_hot: Tensor) -> Tensor:
+    """R: the examples less their class means, in units of the sphere that they are shrunk to."""
+    residuals = support - one_hot @ class_means(support, one_hot)
+    return residuals * sphere_variance(support, one_hot).rsqrt()
 
 
 def _along(points: Tensor, prototypes: Tensor, rows: Tensor) -> Tensor:
@@ -66,6 +71,18 @@ def _along(points: Tensor, prototypes: Tensor, rows: Tensor) -> Tensor:
 
 def _less_along(points: Tensor, prototypes: Tensor, rows: Tensor) -> Tensor:
     return (squared_euclidean(points, prototypes) - _along(points, prototypes, rows)).clamp(min=0)
+
+
+def separation(prototypes: Tensor, distance: Distance) -> Tensor:
+    """How far a prototype is from the nearest other, on average: (..., 1, 1), or 1 for 0.
+
+    Mahalanobis measures its temperature in this unit. More examples show more of the ways in
+    which a class varies, and discounting them can shrink the gaps between classes a hundredfold.
+    """
+    apart = distance(prototypes, prototypes)
+    itself = torch.eye(apart.shape[-1], dtype=torch.bool, device=apart.device)
+    gap = apart.masked_fill(itself, torch.inf).amin(-1, keepdim=True).mean(-2, keepdim=True)
+    return torch.where((gap > 0) & gap.isfinite(), gap, 1)
 
 
 def make_distance(name: str, support: Tensor, one_hot: Tensor) -> Distance:
