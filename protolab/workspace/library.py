@@ -1,0 +1,102 @@
+"""Each visitor's own encoders: those they trained, and those they loaded from a file."""
+
+import json
+import re
+import secrets
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from safetensors import SafetensorError, safe_open
+
+from protolab.data import limits
+from protolab.encoders import Encoder, load_encoder, save_encoder
+from protolab.encoders.hub import PHOTO_ENCODERS, is_downloaded
+from protolab.errors import InputError
+from protolab.paths import home_folder
+
+MOST_ENCODERS = 50  # of one visitor
+LARGEST_FILE = 20 * limits.MEGABYTE  # the largest network here takes 10
+LARGEST_SIDE = 256  # of the pictures that a loaded encoder may ask for
+SUFFIX = ".safetensors"
+
+
+def is_own(name: str) -> bool:
+    return bool(re.fullmatch("own-[0-9a-f]{32}", name))
+
+
+def own_encoders(owner: str) -> dict[str, str]:
+    """Each one's title by its name, the newest first."""
+    files = sorted(_folder(owner).glob("own-*.txt"), key=lambda file: -file.stat().st_mtime_ns)
+    return {file.stem: file.read_text("utf-8") for file in files}
+
+
+def own_file(name: str) -> Path | None:
+    """Names are random, so only an encoder's owner can ask for it."""
+    return next(_folder("").glob(f"*/{name}{SUFFIX}"), None) if is_own(name) else None
+
+
+def check_room(owner: str) -> None:
+    if len(own_encoders(owner)) >= MOST_ENCODERS:
+        raise InputError(f"You have {MOST_ENCODERS} encoders. Remove one on the Train page first.")
+
+
+def keep_encoder(owner: str, encoder: Encoder, title: str) -> str:
+    """Saves it, and gives its new name."""
+    file = _folder(owner) / f"own-{secrets.token_hex(16)}{SUFFIX}"
+    title = first = " ".join(title.split())[: limits.LONGEST_NAME] or "Encoder"
+    taken, number = own_encoders(owner).values(), 1
+    while title in taken:
+        title = f"{first} ({(number := number + 1)})"
+    encoder.spec = replace(encoder.spec, provenance={**encoder.spec.provenance, "title": first})
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        save_encoder(encoder, file)
+        file.with_suffix(".txt").write_text(title, "utf-8", "replace")
+    except OSError as error:
+        raise InputError(f"Can't save the encoder: {error.strerror}.") from error
+    return file.stem
+
+
+def receive_encoder(owner: str, content: bytes, file_name: str) -> str:
+    """Checks a file that a visitor brought, and keeps it. One they already have is not doubled."""
+    if len(content) > LARGEST_FILE:
+        largest = LARGEST_FILE // limits.MEGABYTE
+        raise InputError(f"{file_name} is too large for an encoder: the limit is {largest} MB.")
+    for name in own_encoders(owner):
+        if (file := own_file(name)) and file.read_bytes() == content:
+            return name
+    check_room(owner)
+    with TemporaryDirectory() as scratch:
+        file = Path(scratch, "brought")
+        file.write_bytes(content)
+        try:
+            _check_needs(file)
+            encoder = load_encoder(file)
+            title = str(encoder.spec.provenance.get("title", file_name.removesuffix(SUFFIX)))
+        except InputError as error:
+            raise InputError(str(error).replace(str(file), file_name)) from error
+        except (SafetensorError, LookupError, TypeError, ValueError, AttributeError) as error:
+            raise InputError(f"{file_name} is damaged, or is not a ProtoLab encoder.") from error
+    return keep_encoder(owner, encoder, title)
+
+
+def remove_encoder(owner: str, name: str) -> None:
+    if is_own(name):
+        for suffix in (".txt", SUFFIX):
+            (_folder(owner) / f"{name}{suffix}").unlink(missing_ok=True)
+
+
+def _check_needs(file: Path) -> None:
+    """A few bytes of header must not start a download, or ask for gigabytes of memory."""
+    with safe_open(file, framework="pt") as opened:
+        header: dict[str, Any] = json.loads(opened.metadata()["protolab"])
+    if not 0 < header["preprocessing"]["size"] <= LARGEST_SIDE:
+        raise InputError(f"{file} must take pictures of at most {LARGEST_SIDE} pixels a side.")
+    if (network := header["architecture"]) in PHOTO_ENCODERS and not is_downloaded(network):
+        raise InputError(f"{file} needs the {network} encoder. Download that on Teach first.")
+
+
+def _folder(owner: str) -> Path:
+    return home_folder() / "encoders" / owner
