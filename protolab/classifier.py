@@ -3,6 +3,7 @@
 import copy
 import os
 from collections.abc import Iterator
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -17,8 +18,10 @@ from protolab.data.pictures import is_picture
 from protolab.device import pick_device
 from protolab.encoders import Encoder, load_encoder
 from protolab.errors import InputError, counted
-from protolab.methods.learner import Learner
+from protolab.methods.learner import GENERIC_LEARNER
 from protolab.methods.settings import DEFAULT_METHOD, DEFAULT_STEPS, Settings
+
+UNKNOWN_THRESHOLD = 0.5
 
 
 class PrototypeClassifier(ClassifierMixin, BaseEstimator):
@@ -31,7 +34,8 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):
     temperature, radius, mask: override the calibrated T, distractor radius and (beta, gamma).
     device: where the encoder runs; by default CUDA, else MPS, else the CPU.
 
-    After `fit` it has `classes_`, `prototypes_`, and `trace_`, the record of every step.
+    After `fit` it has `classes_`, `prototypes_`, `trace_` (the record of every step) and
+    `junk_share_` (the share of the unlabeled that "guarded" takes for junk, else None).
     """
 
     def __init__(
@@ -54,6 +58,7 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):
         self.mask = mask
         self.device = device
 
+    @torch.no_grad()
     def fit(self, X: Any, y: Any) -> Self:
         settings = Settings(
             self.method, self.distance, self.steps, self.temperature, self.radius, self.mask
@@ -64,12 +69,13 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):
         if len(vectors) != len(labeled):
             raise InputError(f"X has {len(vectors)} samples, but y has {len(labeled)} labels.")
         # The arithmetic after the embedding is small, so it can afford the CPU's full precision.
-        learner = copy.deepcopy(self.encoder_.learner) if self.encoder_ else Learner(generic=True)
-        learner.requires_grad_(False).to("cpu", torch.float64)
+        learner = self.encoder_.learner if self.encoder_ else GENERIC_LEARNER
         one_hot = torch.nn.functional.one_hot(torch.from_numpy(labels)).double()
         is_support = torch.from_numpy(labeled)
         self.trace_ = learner(vectors[is_support], one_hot, vectors[~is_support], settings)
         self.classes_, self.prototypes_ = classes, self.trace_.prototypes[-1].numpy().copy()
+        share = self.trace_.steps[-1].details.get("junk_share") if self.trace_.steps else None
+        self.junk_share_ = None if share is None else share.item()
         return self
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
@@ -80,6 +86,17 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):
     def predict(self, X: Any) -> NDArray[Any]:
         best = self.predict_proba(X).argmax(axis=1)
         return self.classes_[best]
+
+    def predict_unknown_proba(self, X: Any) -> NDArray[np.float64]:
+        """P(x belongs to none of `classes_`), one number for each sample."""
+        check_is_fitted(self, "trace_")
+        return self.trace_.unknown_probability(self._vectors(X)).numpy()
+
+    def predict_unknown(self, X: Any, threshold: float = UNKNOWN_THRESHOLD) -> NDArray[np.bool_]:
+        """For each sample, whether the better answer is "none of these"."""
+        if not (isinstance(threshold, Real) and 0 <= threshold <= 1):
+            raise InputError(f"threshold must be a number from 0 to 1, not {threshold!r}.")
+        return self.predict_unknown_proba(X) > threshold
 
     def _load_encoder(self) -> Encoder | None:
         if isinstance(self.encoder, str | os.PathLike):

@@ -65,9 +65,9 @@ def _read(path: Path) -> Encoder:
         raise InputError(f"{path} has format version {version}: update ProtoLab to open it.")
     preprocessing = Preprocessing(**header.pop("preprocessing"))
     encoder = Encoder(EncoderSpec(preprocessing=preprocessing, **header))
-    # A method that is newer than the file keeps its generic parameters.
+    # A method or a likeness that the file doesn't hold keeps its generic parameters.
     absent = encoder.load_state_dict(tensors, strict=False).missing_keys
-    if missing := [name for name in absent if ".methods." not in name]:
+    if missing := [name for name in absent if ".methods." not in name and "likeness" not in name]:
         raise LookupError(f"it lacks {missing[0]}")
     if broken := [name for name, tensor in tensors.items() if not tensor.isfinite().all()]:
         raise LookupError(f"{broken[0]} holds NaN or infinity")

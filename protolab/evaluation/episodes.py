@@ -1,6 +1,5 @@
 """Scoring thousands of episodes on embeddings that are computed once."""
 
-import copy
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
@@ -13,7 +12,7 @@ from protolab.data.episodes import Episodes, EpisodeSampler, EpisodeShape
 from protolab.encoders import Encoder
 from protolab.errors import InputError
 from protolab.evaluation.scores import Scores
-from protolab.methods.learner import Learner
+from protolab.methods.learner import GENERIC_LEARNER, Learner
 from protolab.methods.settings import Settings
 
 NUMBERS_PER_BATCH = 2**19  # bounds the memory, and lets a batch stay in a CPU's cache
@@ -62,7 +61,7 @@ def score_episodes(
     _check_count(episodes)
     dtype = torch.promote_types(vectors.dtype, torch.float32)
     vectors = vectors.to(dtype)
-    learner = (copy.deepcopy(learner) if learner else Learner(generic=True)).to("cpu", dtype)
+    learner = learner or GENERIC_LEARNER
 
     accuracies = {each: np.empty(episodes) for each in settings}
     batch_size = max(1, NUMBERS_PER_BATCH // (shape.pictures * max(vectors.shape[1], shape.way)))

@@ -52,7 +52,7 @@ class MaskedSoftKMeans(Method):
             ranges = statistics.new_tensor([MAX_BETA, MAX_GAMMA])
             thresholds = self.network(statistics).sigmoid() * ranges
         else:
-            thresholds = statistics.new_tensor(pool.settings.mask).expand(*pool.counts.shape, 2)
+            thresholds = statistics.new_tensor(pool.settings.mask).expand(*pool.shots.shape, 2)
         beta, gamma = thresholds.unbind(dim=-1)
         masks = soft_threshold(normalized, beta, gamma)
         details = {"normalized": normalized, "statistics": statistics, "beta": beta, "gamma": gamma}

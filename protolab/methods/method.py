@@ -1,6 +1,6 @@
 """What every refinement method is given, and what it answers."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import ClassVar
@@ -8,6 +8,7 @@ from typing import ClassVar
 from torch import Tensor, nn
 
 from protolab.methods.distances import Distance
+from protolab.methods.likeness import even_odds
 from protolab.methods.prototypes import log_probabilities
 from protolab.methods.settings import METHODS, Settings
 
@@ -18,11 +19,12 @@ class Pool:
 
     points: Tensor  # (..., M, D)
     distances: Tensor  # (..., M, N)
-    counts: Tensor  # (..., N): the weight that each prototype is made of so far
+    shots: Tensor  # (..., N): how many examples each class has
     distance: Distance
     temperature: Tensor
     origin: Tensor  # (..., 1, D): the place that means "no class in particular"
     settings: Settings
+    likeness: Callable[[Tensor], Tensor] = even_odds
 
     def soft_assignments(self) -> Tensor:
         """Share each point among the classes (the paper's z-tilde). Rows sum to 1."""
@@ -55,6 +57,8 @@ class Method(nn.Module):
     summary: ClassVar[str]  # one plain sentence, shown in the app
     # How the inspector writes m for one point and class. Fields name entries of `Step.details`.
     mask_equation: ClassVar[str] = "no mask"
+    # Whether calibration may also deal it pools that lack some of the classes, or all of them.
+    expects_any_pool: ClassVar[bool] = False
 
     def forward(self, pool: Pool) -> Step:
         raise NotImplementedError

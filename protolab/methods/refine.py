@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from protolab.methods.distances import Distance
+from protolab.methods.likeness import even_odds, unknown_probability
 from protolab.methods.method import Pool, Step
 from protolab.methods.prototypes import class_means, log_probabilities
 from protolab.methods.settings import Settings
@@ -21,6 +22,7 @@ class Trace:
     steps: tuple[Step, ...]
     distance: Distance
     temperature: Tensor
+    likeness: Callable[[Tensor], Tensor] = even_odds
 
     def distances(self, queries: Tensor, step: int = -1) -> Tensor:
         """queries (..., Q, D) -> (..., Q, N), after `step` steps; by default after the last."""
@@ -28,6 +30,10 @@ class Trace:
 
     def log_probabilities(self, queries: Tensor, step: int = -1) -> Tensor:
         return log_probabilities(self.distances(queries, step), self.temperature)
+
+    def unknown_probability(self, queries: Tensor) -> Tensor:
+        """P(none of the classes), (..., Q). The examples alone decide it, whatever the method."""
+        return unknown_probability(self.likeness(queries))
 
 
 def refine(
@@ -40,6 +46,7 @@ def refine(
     temperature: Tensor,
     origin: Tensor,
     settings: Settings,
+    likeness: Callable[[Tensor], Tensor],
 ) -> Trace:
     """support (..., S, D), float one_hot (..., S, N), unlabeled (..., M, D).
 
@@ -50,10 +57,12 @@ def refine(
     points = torch.cat([support, unlabeled], dim=-2)
     for _ in range(settings.steps if unlabeled.shape[-2] else 0):
         distances = distance(unlabeled, prototypes[-1])
-        pool = Pool(unlabeled, distances, counts[-1], distance, temperature, origin, settings)
+        pool = Pool(
+            unlabeled, distances, counts[0], distance, temperature, origin, settings, likeness
+        )
         steps.append(method(pool))
         # Support points keep their label and a weight of 1 at every step.
         weights = torch.cat([one_hot, steps[-1].weights], dim=-2)
         prototypes.append(class_means(points, weights))
         counts.append(weights.sum(dim=-2))
-    return Trace(tuple(prototypes), tuple(counts), tuple(steps), distance, temperature)
+    return Trace(tuple(prototypes), tuple(counts), tuple(steps), distance, temperature, likeness)

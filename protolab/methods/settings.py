@@ -17,7 +17,7 @@ METHODS = {
     "guarded": "protolab.methods.guarded:Guarded",
 }
 DISTANCES = ("euclidean", "cosine", "manhattan", "mahalanobis")
-DEFAULT_METHOD = "masked"
+DEFAULT_METHOD = "guarded"
 DEFAULT_STEPS = 1
 
 

@@ -1,6 +1,5 @@
 """Accuracy against the pool's junk share, over many deals of the same stock."""
 
-import copy
 from dataclasses import replace
 from functools import lru_cache
 
@@ -11,7 +10,6 @@ from protolab.data.episodes import Episodes
 from protolab.encoders import Encoder
 from protolab.evaluation.episodes import score_batch
 from protolab.evaluation.scores import Estimate
-from protolab.methods.learner import Learner
 from protolab.methods.settings import Settings
 from protolab.scenes.deal import Deal, deal_episodes, most_distractors, most_unlabeled
 from protolab.scenes.stock import Stock
@@ -42,19 +40,14 @@ def junk_sweep(stock: Stock, deal: Deal, encoder: Encoder, settings: Settings) -
 @lru_cache(maxsize=512)
 def _accuracy(stock: Stock, deal: Deal, encoder: Encoder, settings: Settings) -> Estimate:
     vectors = torch.from_numpy(embed_cards(encoder, stock.cards))
-    episodes, learner = _dealt(stock, deal), _on_cpu(encoder)
+    episodes = _dealt(stock, deal)
     pictures = episodes.support.shape[1] + episodes.pool.shape[1] + episodes.queries.shape[1]
     size = max(1, NUMBERS_PER_BATCH // (pictures * encoder.dimensions))
     batches = [episodes[start : start + size] for start in range(0, EPISODES, size)]
-    scored = [score_batch(vectors, batch, [settings], learner) for batch in batches]
+    scored = [score_batch(vectors, batch, [settings], encoder.learner) for batch in batches]
     return Estimate.of(np.concatenate([part[settings] for part in scored]))
 
 
 @lru_cache(maxsize=len(SHARES))
 def _dealt(stock: Stock, deal: Deal) -> Episodes:
     return deal_episodes(stock, deal, EPISODES)
-
-
-@lru_cache(maxsize=1)
-def _on_cpu(encoder: Encoder) -> Learner:
-    return copy.deepcopy(encoder.learner).cpu()

@@ -3,16 +3,20 @@
 import math
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import cycle
 
 import torch
 from scipy.optimize import minimize_scalar
+from sklearn.linear_model import LogisticRegression
 from torch import Tensor
+from torch.nn.functional import one_hot
 
 from protolab.data.episodes import JUNK, Episodes, EpisodeSampler, EpisodeShape
 from protolab.encoders import Encoder
 from protolab.errors import InputError
 from protolab.methods.learner import Learner
+from protolab.methods.likeness import Likeness
 from protolab.methods.prototypes import log_probabilities, prototype_loss
 from protolab.methods.refine import Trace
 from protolab.methods.settings import DISTANCES, METHODS, Settings
@@ -22,6 +26,8 @@ EPISODES_PER_ROUND = 8
 LEARNING_RATE = 0.05
 # This much of the loss asks a method to find the junk. More costs accuracy on validation classes.
 JUNK_LOSS_SHARE = 0.05
+# Wrong pairs for each right one, so that the likeness is truest among the near misses.
+STRANGERS = 9
 
 # Each round draws its episodes' shape from these, so that one calibration suits them all.
 WAYS = (2, 3, 4, 5, 5, 7, 10)
@@ -30,6 +36,10 @@ UNLABELED = (1, 2, 3, 5, 5, 10, 20)  # per class
 JUNK_RATIOS = (0, 0, 0.3, 0.5, 1, 1, 2)  # distractor classes per real class
 STEPS = (1, 1, 2, 3, 5)
 QUERIES = 5
+# A method that `expects_any_pool` also meets each round with only this share of its classes left
+# in the pool, and that loss counts for so much.
+CLASSES_LEFT, THINNED_WEIGHT = (0, 0, 0.3), 0.25
+SHARPENING = 3  # brings the true class's probability close to a plain right or wrong
 
 
 @dataclass(frozen=True)
@@ -46,6 +56,13 @@ class Round:
         support, pool, queries = self.episodes.look_up(self.vectors)
         trace = learner(support, self.episodes.one_hot(), pool, settings)
         return trace, trace.distances(queries)
+
+    def thinned(self, share: float) -> "Round":
+        """The same, with only this share of the classes in the pool. All its junk stays."""
+        pool, labels = self.episodes.pool, self.episodes.pool_labels
+        stay = labels[0] < round(share * self.episodes.classes.shape[-1])
+        episodes = replace(self.episodes, pool=pool[:, stay], pool_labels=labels[:, stay])
+        return replace(self, episodes=episodes) if stay.any() else self
 
 
 def calibrate(
@@ -71,6 +88,7 @@ def calibrate(
         # At one shot the learner swaps Mahalanobis for Euclidean, which has its own calibration.
         own = [part for part in plan if distance != "mahalanobis" or part.shot > 1] or plan
         _fit_temperature(learner, distance, own)
+        _fit_likeness(learner, distance, own)
         for method in METHODS:
             _fit_method(learner, distance, method, own)
 
@@ -109,7 +127,10 @@ def _draw_round(
 def _fit_temperature(learner: Learner, distance: str, plan: Sequence[Round]) -> None:
     """The T under which plain prototypes give the true classes the highest likelihood."""
     settings = Settings("none", distance, steps=0)
-    distances = [part.run(learner, settings)[1] for part in plan]
+    # At T = 1 a trace's temperature is the unit that its distance is measured in.
+    learner.calibration(distance).log_temperature.zero_()
+    runs = (part.run(learner, settings) for part in plan)
+    distances = [found / trace.temperature for trace, found in runs]
     labels = [part.episodes.query_labels for part in plan]
     # A little doubt about each label keeps T above zero when no query is ever wrong (Platt 1999).
     doubt = 1 / (2 + min(len(part.vectors) for part in plan))
@@ -126,6 +147,23 @@ def _fit_temperature(learner: Learner, distance: str, plan: Sequence[Round]) -> 
     learner.calibration(distance).log_temperature.fill_(best.x)
 
 
+def _fit_likeness(learner: Learner, distance: str, plan: Sequence[Round]) -> None:
+    """A logistic regression: is this query of this prototype's class?"""
+    terms, answers, weights = [], [], []
+    for part in plan:
+        likeness = part.run(learner, Settings("none", distance, steps=0))[0].likeness
+        assert isinstance(likeness, Likeness)
+        way = part.episodes.classes.shape[-1]
+        same = one_hot(part.episodes.query_labels, way).flatten().bool()
+        terms.append(likeness.terms(part.vectors[part.episodes.queries]).flatten(end_dim=-2))
+        answers.append(same)
+        weights.append(torch.where(same, 1, STRANGERS / (way - 1)) / way)
+    regression = LogisticRegression(fit_intercept=False, solver="newton-cholesky")
+    regression.fit(torch.cat(terms).double(), torch.cat(answers), torch.cat(weights).double())
+    slopes = learner.calibration(distance).likeness.copy_(torch.from_numpy(regression.coef_[0]))
+    slopes[3] += math.log(STRANGERS)  # the constant term, back to even odds
+
+
 @torch.enable_grad()
 def _fit_method(learner: Learner, distance: str, name: str, plan: Sequence[Round]) -> None:
     method = learner.calibration(distance).methods[name]
@@ -134,8 +172,13 @@ def _fit_method(learner: Learner, distance: str, name: str, plan: Sequence[Round
     method.requires_grad_(True)
     optimizer = torch.optim.Adam(parameters, LEARNING_RATE, betas=(0.8, 0.95))
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, len(plan))
-    for part in plan:
-        loss = _refinement_loss(learner, Settings(name, distance, part.steps), part)
+    for part, left in zip(plan, cycle(CLASSES_LEFT)):
+        settings = Settings(name, distance, part.steps)
+        if method.expects_any_pool:
+            thinned = _error_rate(learner, settings, part.thinned(left))
+            loss = _error_rate(learner, settings, part) + THINNED_WEIGHT * thinned
+        else:
+            loss = _refinement_loss(learner, settings, part)
         optimizer.zero_grad()
         if loss.requires_grad:  # tiny classes leave no pool to refine with
             loss.backward()
@@ -143,6 +186,13 @@ def _fit_method(learner: Learner, distance: str, name: str, plan: Sequence[Round
         optimizer.step()
         schedule.step()
     method.requires_grad_(False)
+
+
+def _error_rate(learner: Learner, settings: Settings, part: Round) -> Tensor:
+    """The share of wrong answers, made smooth. Only a refinement that pays can lower it."""
+    trace, distances = part.run(learner, settings)
+    probabilities = log_probabilities(distances, trace.temperature / SHARPENING).exp()
+    return 1 - probabilities.gather(-1, part.episodes.query_labels[..., None]).mean()
 
 
 def _refinement_loss(learner: Learner, settings: Settings, part: Round) -> Tensor:

@@ -36,6 +36,8 @@ def shaken_learner(generic=False):
         parameter += 0.2 * torch.randn(parameter.shape, generator=generator)
         if name.endswith("log_temperature"):
             parameter += 1.5  # soft enough for every class to get a share
+    for slopes in learner.buffers():
+        slopes += 0.1 * torch.randn(slopes.shape, generator=generator)
     return learner
 
 

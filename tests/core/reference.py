@@ -24,6 +24,12 @@ def make_distance(name, support, labels):
     return lambda a, b: (a - b) @ inverse @ (a - b)
 
 
+def separation(support, labels):
+    distance = make_distance("mahalanobis", support, labels)
+    means = [support[labels == label].mean(axis=0) for label in set(labels)]
+    return np.mean([min(distance(a, b) for b in means if b is not a) for a in means])
+
+
 def softmax(scores):
     powers = [math.exp(score - max(scores)) for score in scores]
     return [power / sum(powers) for power in powers]
@@ -45,6 +51,52 @@ def mask_network(weights1, bias1, weights2, bias2):
         return 2 * sigmoid(beta), 30 * sigmoid(gamma)
 
     return thresholds
+
+
+def likeness(point, members, distance, unit, slopes, origin):
+    """The log-odds that the point is of the class with these examples."""
+    mean = sum(members) / len(members)
+    sides = [distance(point, mean), distance(point, origin), distance(mean, origin)]
+    terms = [side / unit for side in sides] + [1]
+    return sum((slopes[i] + slopes[i + 4] / len(members)) * terms[i] for i in range(4))
+
+
+def junk_share(odds):
+    shares = [percent / 100 for percent in range(1, 100, 2)]
+    ratios = [sum(map(math.exp, row)) / len(row) for row in odds]
+    chances = [math.prod(share + (1 - share) * ratio for ratio in ratios) for share in shares]
+    return np.dot(shares, chances) / sum(chances)
+
+
+def guard(constants, offset, **likeness_parameters):
+    sharpness, fairness, trust, rivalry, caution, brake, patience = constants
+
+    def weigh(pool, prototypes, members, distance, temperature):
+        classes = range(len(members))
+        shots = [len(own) for own in members]
+        odds = [
+            [likeness(u, own, distance, **likeness_parameters) for own in members] for u in pool
+        ]
+        share = junk_share(odds)
+        doubt = caution * math.log(share / (1 - share)) + offset
+        soft = [
+            softmax([-sharpness * distance(u, p) / temperature for p in prototypes]) for u in pool
+        ]
+        crowds = [shots[c] + sum(row[c] for row in soft) for c in classes]
+        weights = np.zeros((len(pool), len(members)))
+        for j in range(len(pool)):
+            claims = [soft[j][c] / crowds[c] ** fairness for c in classes]
+            for c in classes:
+                looks = trust * odds[j][c] + rivalry * math.log(softmax(odds[j])[c])
+                weights[j, c] = claims[c] / sum(claims) * sigmoid(looks - doubt)
+        for c in classes:
+            weights[:, c] /= 1 + brake * share / (1 - share) * sum(weights[:, c]) / shots[c]
+        sizes = [shots[c] + sum(weights[:, c]) for c in classes]
+        for c in classes:
+            weights[:, c] *= math.exp(-patience * (1 / min(sizes) - 1 / sizes[c]))
+        return weights
+
+    return weigh
 
 
 def weigh(method, pool, prototypes, distance, temperature, radius, offset, thresholds):
@@ -77,13 +129,16 @@ def weigh(method, pool, prototypes, distance, temperature, radius, offset, thres
     return weights
 
 
-def classify(method, distance_name, steps, support, labels, pool, queries, **parameters):
+def classify(method, distance_name, steps, support, labels, pool, queries, guarded, **parameters):
     """Each step's prototypes, each step's weights, and the queries' final probabilities."""
     distance = make_distance(distance_name, support, labels)
     members = [support[labels == c] for c in range(labels.max() + 1)]
     history, all_weights = [[sum(points) / len(points) for points in members]], []
     for _ in range(steps):
-        weights = weigh(method, pool, history[-1], distance, **parameters)
+        if method == "guarded":
+            weights = guarded(pool, history[-1], members, distance, parameters["temperature"])
+        else:
+            weights = weigh(method, pool, history[-1], distance, **parameters)
         prototypes = []
         for c, points in enumerate(members):
             total, count = sum(points), len(points)

@@ -58,12 +58,17 @@ def test_classify_agrees_with_the_library(protolab, examples, new, tmp_path, met
 
     options = ["--encoder", "pixels", "--method", method, "--distance", "cosine", "--steps", 2]
     run = protolab("classify", examples, new, "--unlabeled", tmp_path / "pool", "--json", *options)
-    assert (run.status, run.err) == (0, "")
+    note = ""
+    if method == "guarded":
+        note = f"An estimated {model.junk_share_:.0%} of the unlabeled pictures fit no class.\n"
+    assert (run.status, run.err) == (0, note)
     assert json.loads(run.out) == [
         {
             "file": str(file),
             "label": model.classes_[row.argmax()],
             "probabilities": pytest.approx(dict(zip(model.classes_, row, strict=True)), rel=1e-5),
+            "unknown": model.predict_unknown([file])[0],
+            "unknown_probability": pytest.approx(model.predict_unknown_proba([file])[0], rel=1e-4),
         }
         for file, row in zip(queries, model.predict_proba(queries), strict=True)
     ]
@@ -75,7 +80,7 @@ def test_any_class_name_works(protolab, tmp_path, new, names):
     queries = [new / name / "0.png" for name in NAMES]
     lines = protolab("classify", examples, *queries).out.splitlines()
     expected = [f"{file}: {name}" for file, name in zip(queries, names, strict=True)]
-    assert [line.rpartition(" (")[0] for line in lines] == expected
+    assert [line.partition(" (")[0] for line in lines] == expected
 
 
 @pytest.mark.parametrize("wrapped", [False, True])

@@ -20,6 +20,13 @@ from tests.core.cases import episode, every_method_and_distance, shaken_learner
 SHAPES = [((1, 6, 3), 3), ((2, 1, 3), 9), ((2, 2, 2), 4), ((1, 1), 4)]
 
 
+def reference_guard(fitted, origin, spread=1):
+    method = fitted.methods["guarded"]
+    unit, slopes = math.exp(fitted.log_temperature) * spread, fitted.likeness.numpy()
+    constants = np.exp(method.log_constants.numpy())
+    return reference.guard(constants, float(method.offset), unit=unit, slopes=slopes, origin=origin)
+
+
 @every_method_and_distance
 @pytest.mark.parametrize(("sizes", "features"), SHAPES)
 def test_every_step_matches_the_reference(method, distance, sizes, features):
@@ -29,10 +36,14 @@ def test_every_step_matches_the_reference(method, distance, sizes, features):
 
     falls_back = distance == "mahalanobis" and max(sizes) == 1
     fitted = learner.calibration("euclidean" if falls_back else distance)
+    unit = 1
+    if distance == "mahalanobis" and not falls_back:
+        unit = reference.separation(support.numpy(), one_hot.argmax(-1).numpy())
     prototypes, weights, probabilities = reference.classify(
         *(method, distance, 3, support.numpy(), one_hot.argmax(-1).numpy()),
         *(pool.numpy(), queries.numpy()),
-        temperature=math.exp(fitted.log_temperature),
+        guarded=reference_guard(fitted, np.zeros(features)),
+        temperature=math.exp(fitted.log_temperature) * unit,
         radius=math.exp(fitted.methods["cluster"].log_radius),
         offset=float(fitted.methods["cluster"].offset),
         thresholds=reference.mask_network(
@@ -50,10 +61,17 @@ def test_every_step_matches_the_reference(method, distance, sizes, features):
 def test_explicit_values_give_the_plain_equations(method, distance, generic):
     support, one_hot, pool, queries = episode(1)
     settings = Settings(method, distance, 2, temperature=1.7, radius=2.5, mask=(0.8, 3.0))
-    trace = shaken_learner(generic)(support, one_hot, pool, settings)
+    learner = shaken_learner(generic)
+    trace = learner(support, one_hot, pool, settings)
+    origin, spread = np.zeros(5), 1  # an explicit temperature leaves guarded's likeness alone
+    if generic:
+        measure = reference.make_distance(distance, support.numpy(), one_hot.argmax(-1).numpy())
+        origin = np.vstack([support, pool]).mean(axis=0)
+        spread = sum(measure(x, support.numpy().mean(axis=0)) for x in support.numpy()) / 6 * 5 / 7
     prototypes, _, probabilities = reference.classify(
         *(method, distance, 2, support.numpy(), one_hot.argmax(-1).numpy()),
         *(pool.numpy(), queries.numpy()),
+        guarded=reference_guard(learner.calibration(distance), origin, spread),
         temperature=1.7,
         radius=2.5,
         offset=0,
@@ -150,7 +168,7 @@ def test_gradients_reach_every_picture(method, distance, sizes, features):
     assert gradcheck(log_probabilities, inputs, fast_mode=True)
 
 
-@pytest.mark.parametrize("method", ["cluster", "masked"])
+@pytest.mark.parametrize("method", ["cluster", "masked", "guarded"])
 def test_gradients_reach_the_fitted_parameters(method):
     support, one_hot, pool, queries = episode(3)
     learner = shaken_learner()

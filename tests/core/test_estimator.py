@@ -102,14 +102,14 @@ VECTORS = {
 @pytest.mark.parametrize("name", VECTORS)
 def test_every_refinement_helps_on_a_clean_pool_of_ordinary_vectors(name):
     X, y = VECTORS[name]
-    plain, *refined = map(Settings, ("none", "soft", "cluster", "masked"))
+    plain, *refined = map(Settings, ("none", "soft", "cluster", "masked", "guarded"))
     shape = EpisodeShape(unlabeled=10)
     scores = score_episodes(X * 1000 - 5e4, y, shape, [plain, *refined], episodes=100)
     for settings in refined:
         assert scores.gain(settings, over=plain).mean > 0.04, settings.method
 
 
-@pytest.mark.parametrize("method", ["cluster", "masked"])
+@pytest.mark.parametrize("method", ["cluster", "masked", "guarded"])
 def test_the_defences_shut_out_a_far_blob_with_no_tuning(method):
     rng = np.random.default_rng(0)
     near = rng.normal([[0, 0], [6, 0]] * 11, 0.7)
