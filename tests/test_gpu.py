@@ -8,34 +8,21 @@ import pytest
 import torch
 
 from protolab.data.doodles import doodle
-from protolab.data.turns import PixelSet
 from protolab.device import pick_device
 from protolab.encoders import SHIPPED, load_encoder, save_encoder
 from protolab.errors import InputError
 from protolab.methods.settings import DISTANCES, METHODS, Settings
-from protolab.training.corpus import Corpus
 from protolab.training.recipes import make_recipe
 from protolab.training.trainer import Trainer
+from tests.training.patterns import accuracies, corpora
 
 GPU = pick_device()
 pytestmark = [pytest.mark.gpu, pytest.mark.skipif(GPU.type == "cpu", reason="needs a GPU")]
 needs_cuda = pytest.mark.skipif(GPU.type != "cuda", reason="needs CUDA")
 
 
-def patterns(classes, seed):
-    """Each class is a coarse pattern, under noise that an untrained network can't see past."""
-    rng = np.random.default_rng(seed)
-    shapes = rng.random((classes, 1, 4, 4)).repeat(7, -1).repeat(7, -2).repeat(20, 0)
-    pixels = (60 * shapes + 195 * rng.random(shapes.shape)).astype(np.uint8)
-    return PixelSet(pixels, np.arange(classes).repeat(20), tuple(map(str, range(classes))))
-
-
-CORPUS = [Corpus("patterns", patterns(200, seed=0), patterns(20, seed=1))]
+CORPUS = corpora(train=200, validation=20)
 RECIPE = make_recipe("fast", steps=100, way=32, validations=4, distortion=0.1)
-
-
-def accuracies(trainer):
-    return [r.validations["patterns"].accuracy.mean for r in trainer.reports() if r.validations]
 
 
 @pytest.mark.parametrize("name", SHIPPED)

@@ -4,7 +4,7 @@ import math
 import signal
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -53,7 +53,7 @@ def train(
         raise InputError("Give --seconds or --steps, not both.")
     if out.is_dir() or not out.parent.is_dir():
         raise InputError(f"Can't write {out}: give a file name in a folder that exists.")
-    changes = {
+    changes: dict[str, Any] = {
         "steps": steps, "way": way, "shot": shot, "queries": queries, "method": method,
         "unlabeled": unlabeled, "distractors": distractors, "distance": distance,
         "architecture": architecture, "size": size,

@@ -4,20 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
-import numpy as np
-
 from protolab.data.cache import prepared
 from protolab.data.dataset import Dataset
 from protolab.data.datasets import DATASETS, load_dataset
-from protolab.data.pictures import read_picture
+from protolab.data.kinds import looks_like_drawing
 from protolab.data.turns import PixelSet
 from protolab.encoders.preprocessing import Preprocessing
 
 Splits = tuple[Dataset, Dataset]  # training classes and validation classes
 
 MIXTURES = {"drawings": "omniglot+quickdraw"}
-DRAWN = ("omniglot", "quickdraw", "doodles", "digits")
-PAPER_SHARE = 0.6  # of a drawing's pixels are about as grey as its middle one
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,11 +45,7 @@ def load_splits(source: str) -> list[Splits]:
 
 
 def kind_of(dataset: Dataset) -> str:
-    """The preprocessing that suits these pictures: "ink" if they are mostly bare paper."""
-    if dataset.name in DRAWN:
-        return "ink"
-    shares = []
-    for picture in dataset.pictures[:: max(1, len(dataset.pictures) // 16)]:
-        grey = np.asarray(read_picture(picture).convert("L").resize((128, 128)))
-        shares.append(np.mean(abs(grey - np.median(grey)) < 8))
-    return "ink" if np.median(shares) > PAPER_SHARE else "photo"
+    """The preprocessing that suits most of a sample of the pictures: "ink" or "photo"."""
+    sample = dataset.pictures[:: max(1, len(dataset.pictures) // 15)]
+    drawn = dataset.name == "digits" or 2 * sum(map(looks_like_drawing, sample)) > len(sample)
+    return "ink" if drawn else "photo"  # the digits are too blurred to pass for lines

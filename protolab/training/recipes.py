@@ -6,6 +6,7 @@ from typing import Any
 from protolab.errors import InputError, check_choice
 from protolab.methods.settings import DISTANCES, METHODS
 
+SIZES = range(16, 257)  # Conv-4 halves a picture four times
 HALVING_STEPS = 2000
 WARM_UP_SHARE = 0.15
 
@@ -35,6 +36,8 @@ class Recipe:
     mirrored: tuple[str, ...] = ()  # mirror images are new classes
     flipped: tuple[str, ...] = ()  # mirror images keep their class
     learns_validation: tuple[str, ...] = ("omniglot",)  # so no weights are chosen on them
+    projected: tuple[str, ...] = ()  # the loss is taken after extra layers, which are then dropped
+    erased: tuple[str, ...] = ()  # each picture loses a random disc
     distortion: float = 0.0  # how far pictures are stretched and bent
 
     steps: int = 20_000
@@ -52,6 +55,10 @@ class Recipe:
         check_choice("score", self.best_by, ("loss", "accuracy"))
         if self.steps < 0:
             raise InputError(f"steps must be at least 0, not {self.steps}.")
+        if self.size not in SIZES:
+            raise InputError(f"size must be from {SIZES[0]} to {SIZES[-1]}, not {self.size}.")
+        if self.architecture == "pixels" and self.steps:
+            raise InputError("The pixels architecture has nothing to train: use 0 steps.")
         if self.method == "none" and (self.unlabeled or self.distractors):
             raise InputError("Unlabeled pictures and distractors need a method to refine with.")
         if self.all_pairs and (self.method != "none" or self.distance == "mahalanobis"):
@@ -68,17 +75,18 @@ class Recipe:
 
 PAPER = Recipe()
 FAST = Recipe(
+    temperature=10.0,
     way=96,
     queries=1,
     all_pairs=True,
     mirrored=("omniglot",),
     flipped=("quickdraw",),
     learns_validation=(),
-    distortion=0.5,
+    distortion=0.3,
     steps=2000,
-    learning_rate=8e-3,
+    learning_rate=0.016,
     schedule="one-cycle",
-    weight_decay=0.05,
+    weight_decay=0.2,
     validations=20,
     best_by="accuracy",
 )

@@ -27,15 +27,16 @@ class Source:
         if recipe.labeled_share < 1:
             self.sampler = SplitSampler(labels, names, shape, recipe.labeled_share)
         flips = name in recipe.flipped or recipe.kind == "photo"
-        self.warp = (
-            Warp(recipe.size, recipe.distortion, flips, device) if recipe.distortion else None
-        )
+        self.warp = Warp(recipe.size, recipe.distortion, flips, device)
+        self.warps, self.erases = recipe.distortion > 0, name in recipe.erased
+        self.projected = name in recipe.projected
 
     def draw(self, generator: torch.Generator) -> tuple[Episodes, Tensor]:
         """One episode and its pictures in [0, 1]: the support, then the queries, then the pool."""
         episode = self.sampler.sample(1, generator)
         batch = self.pixels[torch.cat([episode.support[0], episode.queries[0], episode.pool[0]])]
-        return episode, self.warp(batch / 255, generator) if self.warp else batch / 255
+        batch = self.warp(batch / 255, generator) if self.warps else batch / 255
+        return episode, self.warp.erase(batch, generator) if self.erases else batch
 
 
 class SplitSampler:
@@ -51,8 +52,8 @@ class SplitSampler:
         spare, poorest = (self.sizes - self.labeled).min(dim=0)
         if spare < shape.unlabeled:
             raise InputError(
-                f"Class {class_names[poorest]!r} has {counted(int(spare), 'picture')} outside its "
-                f"labeled part, but an episode needs {shape.unlabeled} unlabeled."
+                f"Class {class_names[int(poorest)]!r} has {counted(int(spare), 'picture')} "
+                f"outside its labeled part, but an episode needs {shape.unlabeled} unlabeled."
             )
         self.by_class, ranks = shuffled_by_class(labels)
         self.starts, self.largest = self.sizes.cumsum(0) - self.sizes, int(self.sizes.max())

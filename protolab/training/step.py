@@ -4,13 +4,14 @@ import math
 from collections.abc import Sequence
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from protolab.data.episodes import Episodes
 from protolab.encoders import Encoder
+from protolab.encoders.networks import UnitLength
 from protolab.methods.distances import make_distance
 from protolab.methods.prototypes import log_probabilities, prototype_loss
-from protolab.methods.settings import Settings
+from protolab.methods.settings import DISTANCES, Settings
 from protolab.training.recipes import Recipe
 from protolab.training.sources import Source
 
@@ -35,6 +36,12 @@ def all_pairs_loss(vectors: Tensor, labels: Tensor, recipe: Recipe) -> Tensor:
     return -log_probs.where(same, 0).sum() / same.sum()
 
 
+def projection_head(features: int) -> nn.Module:
+    """Layers that specialize in the training classes, so that the embedding needn't."""
+    hidden = nn.Linear(features, 512), nn.BatchNorm1d(512), nn.ReLU()
+    return nn.Sequential(*hidden, nn.Linear(512, 128), UnitLength())
+
+
 class Stepper:
     """Takes steps without ever waiting for the device."""
 
@@ -44,8 +51,13 @@ class Stepper:
         self.encoder, self.sources, self.recipe = encoder, sources, recipe
         self.device, self.bfloat16 = encoder.mean.device, bfloat16
         self.generator = torch.Generator(self.device).manual_seed(seed)
-        calibration = encoder.learner.calibration()
-        weights = [*encoder.network.parameters(), *calibration.methods[recipe.method].parameters()]
+        methods = [encoder.learner.calibration(name).methods[recipe.method] for name in DISTANCES]
+        self.heads = nn.ModuleList(
+            projection_head(encoder.dimensions) if source.projected else nn.Identity()
+            for source in sources
+        ).to(self.device)
+        learning = (encoder.network, self.heads, *methods)
+        weights = [weight for part in learning for weight in part.parameters()]
         groups = [
             {"params": [w for w in weights if w.ndim > 1], "weight_decay": recipe.weight_decay},
             {"params": [w for w in weights if w.ndim <= 1], "weight_decay": 0.0},
@@ -81,7 +93,7 @@ class Stepper:
         with torch.autocast(self.device.type, torch.bfloat16, self.bfloat16, cache_enabled=False):
             vectors = self.encoder.network(batch)
         parts = vectors.float().split([len(batch) for batch in batches])
-        loss = torch.stack(list(map(self._loss, parts, self.episodes))).mean()
+        loss = torch.stack(list(map(self._loss, parts, self.heads, self.episodes))).mean()
         self.optimizer.zero_grad()
         loss.backward()
         for group in self.optimizer.param_groups:
@@ -89,10 +101,13 @@ class Stepper:
         self.optimizer.step()
         self.loss = loss.detach()
 
-    def _loss(self, vectors: Tensor, episode: Episodes) -> Tensor:
+    def _loss(self, vectors: Tensor, head: nn.Module, episode: Episodes) -> Tensor:
+        vectors = head(vectors)
         if self.recipe.all_pairs:
             labels = torch.cat([episode.support_labels[0], episode.query_labels[0]])
             return all_pairs_loss(vectors, labels, self.recipe)
+        if self.recipe.method != "none":  # as after calibration, the origin is in the middle
+            vectors = vectors - vectors.mean(dim=0)
         sizes = [part.shape[1] for part in (episode.support, episode.queries, episode.pool)]
         support, queries, pool = vectors[None].split(sizes, dim=1)
         trace = self.encoder.learner(support, episode.one_hot(), pool, Settings(self.recipe.method))

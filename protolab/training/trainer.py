@@ -3,11 +3,11 @@
 import copy
 import hashlib
 import math
-import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from threading import Event
+from time import perf_counter
 
 import torch
 
@@ -15,6 +15,7 @@ from protolab.device import pick_device
 from protolab.encoders import Encoder, EncoderSpec
 from protolab.encoders.preprocessing import Preprocessing
 from protolab.errors import InputError
+from protolab.methods.settings import DISTANCES
 from protolab.training.calibrate import calibrate
 from protolab.training.corpus import Corpus
 from protolab.training.recipes import Recipe
@@ -70,15 +71,16 @@ class Trainer:
             raise InputError(f"seconds must be a number above 0, not {seconds}.")
         self.corpora, self.recipe, self.seconds, self.seed = corpora, recipe, seconds, seed
         self.device = pick_device(device)
-        self.encoder = _first_encoder(recipe, seed, start).to(self.device)
-        self.encoder.network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.sources = [Source(corpus, recipe, self.device) for corpus in corpora]
         self.validators = {
             corpus.name: Validator(corpus.validation, recipe.shot, self.device)
             for corpus in corpora
         }
         bfloat16 = gains_from_bfloat16(self.device) if bfloat16 is None else bfloat16
-        self.stepper = Stepper(self.encoder, self.sources, recipe, seed, bfloat16)
+        with torch.random.fork_rng(devices=[]):
+            torch.default_generator.manual_seed(seed)
+            self.encoder = _first_encoder(recipe, start).to(self.device)
+            self.stepper = Stepper(self.encoder, self.sources, recipe, seed, bfloat16)
         self.state, self.best = State(), copy.deepcopy(self.encoder.state_dict())
         self.checkpoint = checkpoints / f"{self._identity()}.pt" if checkpoints else None
         if self.checkpoint and self.checkpoint.exists():
@@ -113,15 +115,15 @@ class Trainer:
     def reports(self, stop: Event | None = None) -> Iterator[Progress]:
         """The training itself, which goes on as its reports are taken."""
         state, recipe = self.state, self.recipe
-        began, validating = time.perf_counter() - state.seconds, 0.0
+        began, validating = perf_counter() - state.seconds, 0.0
         while True:
-            state.seconds = time.perf_counter() - began
+            state.seconds = perf_counter() - began
             last = self.fraction == 1 or bool(stop and stop.is_set())
             due = self.fraction >= state.validated + 1 / recipe.validations - 1e-9
             affordable = not self.seconds or validating <= VALIDATION_TIME_SHARE * state.seconds
             validations = self._validate() if last or (due and affordable) else {}
             if validations:
-                validating += time.perf_counter() - began - state.seconds
+                validating += perf_counter() - began - state.seconds
             if validations or self.device.type == "cpu" or state.step % GPU_STEPS_PER_REPORT == 0:
                 loss = float(self.stepper.loss)
                 yield Progress(state.step, self.fraction, state.seconds, loss, validations)
@@ -183,6 +185,7 @@ class Trainer:
         content = {
             "state": asdict(self.state),
             "weights": self.encoder.state_dict(),
+            "heads": self.stepper.heads.state_dict(),
             "best": self.best,
             "optimizer": self.stepper.optimizer.state_dict(),
             "generator": self.stepper.generator.get_state(),
@@ -195,6 +198,7 @@ class Trainer:
         content = torch.load(file, map_location="cpu", weights_only=True)
         self.state, self.best = State(**content["state"]), content["best"]
         self.encoder.load_state_dict(content["weights"])
+        self.stepper.heads.load_state_dict(content["heads"])
         self.stepper.optimizer.load_state_dict(content["optimizer"])
         self.stepper.generator.set_state(content["generator"])
 
@@ -204,11 +208,10 @@ def encoder_spec(recipe: Recipe) -> EncoderSpec:
     return EncoderSpec(recipe.architecture, preprocessing, recipe.distance)
 
 
-def _first_encoder(recipe: Recipe, seed: int, start: Encoder | None) -> Encoder:
+def _first_encoder(recipe: Recipe, start: Encoder | None) -> Encoder:
     spec = encoder_spec(recipe)
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(seed)
-        encoder = Encoder(spec)
+    encoder = Encoder(spec)
+    encoder.network.to(memory_format=torch.channels_last)
     if start:
         if (start.spec.architecture, start.prepare) != (spec.architecture, spec.preprocessing):
             raise InputError(
@@ -218,5 +221,6 @@ def _first_encoder(recipe: Recipe, seed: int, start: Encoder | None) -> Encoder:
             )
         encoder.network.load_state_dict(start.network.state_dict())
     encoder.requires_grad_(False)
-    encoder.learner.calibration().log_temperature.fill_(math.log(recipe.temperature))
+    for distance in DISTANCES:  # Mahalanobis at one shot uses the Euclidean parameters
+        encoder.learner.calibration(distance).log_temperature.fill_(math.log(recipe.temperature))
     return encoder.train()
