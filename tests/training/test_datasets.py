@@ -41,8 +41,9 @@ def test_splits_match_the_published_lists(data_folder, name, per_class, split):
 @pytest.mark.parametrize(("name", "file"), [("omniglot", "images_"), ("quickdraw", "ndjson")])
 def test_a_missing_data_set_says_what_to_fetch_and_where(name, file, tmp_path, monkeypatch):
     monkeypatch.setenv("PROTOLAB_DATA", str(tmp_path))
-    with pytest.raises(InputError, match=f"fetch .*{file}.*https") as caught:
+    with pytest.raises(InputError, match=r"fetch .*https://") as caught:
         load_dataset(name, "train")
+    assert file in str(caught.value)
     assert str(tmp_path / name) in str(caught.value)
 
 
