@@ -20,6 +20,7 @@ def main() -> None:
         st.Page("pages/teach.py", title="Teach", icon=":material/draw:", default=True),
         st.Page("pages/refine.py", title="Refine", icon=":material/bubble_chart:"),
         st.Page("pages/sandbox.py", title="Sandbox", icon=":material/scatter_plot:"),
+        st.Page("pages/train.py", title="Train", icon=":material/model_training:"),
     ]
     st.navigation(pages, position="top").run()
 

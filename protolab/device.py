@@ -14,3 +14,11 @@ def pick_device(name: str | torch.device | None = None) -> torch.device:
         return torch.empty(0, device=name).device
     except (RuntimeError, AssertionError) as error:
         raise InputError(f"The device {name!r} can't be used here: {error}") from error
+
+
+def describe_device() -> str:
+    """The default device, for people to read."""
+    device = pick_device()
+    if device.type == "cuda":
+        return f"the GPU ({torch.cuda.get_device_name(device)})"
+    return "the Apple GPU (MPS)" if device.type == "mps" else "the CPU"

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle
 
@@ -38,7 +38,7 @@ STEPS = (1, 1, 2, 3, 5)
 QUERIES = 5
 # A method that `expects_any_pool` also meets each round with only this share of its classes left
 # in the pool, and that loss counts for so much.
-CLASSES_LEFT, THINNED_WEIGHT = (0, 0, 0.3), 0.25
+CLASSES_LEFT, THINNED_WEIGHT = (0, 0, 0, 0, 0, 0, 0.3), 0.8
 SHARPENING = 3  # brings the true class's probability close to a plain right or wrong
 
 
@@ -66,7 +66,11 @@ class Round:
 
 
 def calibrate(
-    encoder: Encoder, groups: Sequence[tuple[Tensor, Tensor]], rounds: int = ROUNDS, seed: int = 0
+    encoder: Encoder,
+    groups: Sequence[tuple[Tensor, Tensor]],
+    rounds: int = ROUNDS,
+    seed: int = 0,
+    progress: Callable[[int, int], None] | None = None,
 ) -> None:
     """Set the encoder's mean and scale, and fit its learner afresh, in place.
 
@@ -84,7 +88,9 @@ def calibrate(
     choices, generator = random.Random(seed), torch.Generator().manual_seed(seed)
     plan = [_draw_round(*groups[i % len(groups)], choices, generator) for i in range(rounds)]
     learner = Learner(encoder.spec.distance).requires_grad_(False)
-    for distance in DISTANCES:
+    for done, distance in enumerate(DISTANCES):
+        if progress:
+            progress(done, len(DISTANCES))
         # At one shot the learner swaps Mahalanobis for Euclidean, which has its own calibration.
         own = [part for part in plan if distance != "mahalanobis" or part.shot > 1] or plan
         _fit_temperature(learner, distance, own)

@@ -16,7 +16,7 @@ from protolab.encoders import Encoder, EncoderSpec
 from protolab.encoders.preprocessing import Preprocessing
 from protolab.errors import InputError
 from protolab.methods.settings import DISTANCES
-from protolab.training.calibrate import calibrate
+from protolab.training.calibrate import ROUNDS, calibrate
 from protolab.training.corpus import Corpus
 from protolab.training.recipes import Recipe
 from protolab.training.sources import Source
@@ -132,8 +132,10 @@ class Trainer:
             self.stepper(recipe.rate(state.step, self.fraction))
             state.step += 1
 
-    def best_encoder(self) -> Encoder:
-        """A calibrated copy with the best weights so far."""
+    def best_encoder(
+        self, rounds: int = ROUNDS, progress: Callable[[int, int], None] | None = None
+    ) -> Encoder:
+        """A copy with the best weights so far. The arguments are for its calibration."""
         provenance = {
             "data": [corpus.name for corpus in self.corpora],
             "recipe": asdict(self.recipe),
@@ -150,7 +152,7 @@ class Trainer:
             (network_outputs(encoder, torch.from_numpy(data.pixels)), torch.from_numpy(data.labels))
             for data in (corpus.validation for corpus in self.corpora)
         ]
-        calibrate(encoder, groups)
+        calibrate(encoder, groups, rounds, progress=progress)
         return encoder
 
     def _validate(self) -> dict[str, Validation]:

@@ -19,11 +19,13 @@ from protolab.workspace.choice import usable_encoder, wanted_encoder
 from protolab.workspace.contents import as_file, pack
 from protolab.workspace.file_names import Namer
 from protolab.workspace.jobs import Progress
+from protolab.workspace.library import own_file, receive_encoder
 from protolab.workspace.project import Project, SavedPicture
 from protolab.workspace.store import Workspace
 
 FORMAT_VERSION = 1
 MANIFEST = "protolab-project.json"
+OWN_ENCODER = "protolab-encoder.safetensors"  # beside the manifest, if the project uses one
 LARGEST_MANIFEST = 64 * limits.MEGABYTE
 PICTURE_SUFFIX = re.compile(r"(?i)\.(png|jpe?g|webp|gif|bmp|tiff?|avif|hei[cf])$")
 
@@ -80,10 +82,15 @@ def write_project_file(project: Project, file: IO[bytes]) -> None:
 
         name_folder = Namer()
         name_folder(MANIFEST)
+        encoder = wanted_encoder(project)
+        if own := own_file(encoder):
+            archive.write(own, encoder := name_folder(OWN_ENCODER))
+        elif project.encoder != encoder:
+            encoder = usable_encoder(encoder)
         manifest = Manifest(
             format=FORMAT_VERSION,
             name=project.name,
-            encoder=project.encoder or usable_encoder(wanted_encoder(project)),
+            encoder=encoder,
             automatic=project.encoder is None,
             classes=[
                 ClassEntry(
@@ -113,6 +120,8 @@ def read_project_file(files: Sequence[PictureFile]) -> ProjectFile | None:
         raise InputError(f"A project holds at most {limits.MOST_PICTURES:,} pictures.")
     if missing := [entry.file for entry in listed if entry.file not in by_path]:
         raise InputError(f"The project file is damaged: it lacks {missing[0][:200]}.")
+    if manifest.encoder == OWN_ENCODER and OWN_ENCODER not in by_path:
+        raise InputError(f"The project file is damaged: it lacks its encoder, {OWN_ENCODER}.")
     return ProjectFile(manifest, by_path)
 
 
@@ -120,9 +129,11 @@ def open_project_file(
     workspace: Workspace, owner: str, opened: ProjectFile, progress: Progress
 ) -> int:
     """A new project with all of the file's pictures. After a fault or a stop there is none."""
-    manifest = opened.manifest
+    manifest, encoder = opened.manifest, opened.manifest.encoder
+    if encoder == OWN_ENCODER:
+        encoder = receive_encoder(owner, opened.files[encoder].content, encoder)
     with workspace.draft(owner, manifest.name) as (project, editor):
-        editor.choose_encoder(None if manifest.automatic else manifest.encoder)
+        editor.choose_encoder(None if manifest.automatic else encoder)
         places = [editor.add_class(taught.name, taught.slot) for taught in manifest.classes]
         groups = [*(taught.pictures for taught in manifest.classes), manifest.unlabeled]
         entries = [
@@ -155,5 +166,5 @@ def _read_manifest(text: bytes) -> Manifest:
         manifest = Manifest.model_validate_json(text)
     except ValidationError as error:
         raise InputError(damaged) from error
-    check_choice("encoder", manifest.encoder, CATALOG)  # never a path
+    check_choice("encoder", manifest.encoder, [*CATALOG, OWN_ENCODER])  # never a path
     return manifest

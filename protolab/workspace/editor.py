@@ -11,6 +11,7 @@ from protolab.encoders.hub import CATALOG
 from protolab.errors import InputError, check_choice, counted
 from protolab.workspace.contents import Content
 from protolab.workspace.database import Database
+from protolab.workspace.library import own_encoders
 
 BLANK_CLASSES = 2  # what a fresh start offers
 
@@ -47,8 +48,9 @@ class Editor:
 
     def choose_encoder(self, name: str | None) -> None:
         """None leaves the choice to ProtoLab."""
+        owner = self._value("SELECT owner FROM projects WHERE id = ?", self._project)
         if name is not None:
-            check_choice("encoder", name, CATALOG)
+            check_choice("encoder", name, [*CATALOG, *own_encoders(owner or "")])
         with self.change():
             self._run("UPDATE projects SET encoder = ? WHERE id = ?", name, self._project)
 

@@ -1,5 +1,6 @@
 """The shelf: the project, every class with its examples, and the unlabeled pool."""
 
+import sqlite3
 from dataclasses import asdict
 from typing import Any
 from uuid import uuid4
@@ -17,6 +18,7 @@ from protolab.ui.teach.wording import self_check
 from protolab.ui.theme import class_look, plain
 from protolab.ui.thumbnails import thumbnail_url
 from protolab.ui.uploads import LARGEST_UPLOADS
+from protolab.workspace.library import own_encoders
 from protolab.workspace.project import Project, SavedPicture
 
 KEY = "teach_shelf"
@@ -28,11 +30,18 @@ _mount = web_component("teach/shelf")
 def class_shelf(pad_key: str, desk: Desk) -> Lesson:
     """Passes the visitor's changes on, draws the shelf, and returns what the project teaches."""
     outbox, seat = _outbox(), desk.seat
-    desk.take(outbox)
+    try:
+        desk.take(outbox)
+    except sqlite3.OperationalError as error:  # such as a full disk
+        st.error(plain(f"The last change can’t be saved: {error}. Earlier work is safe."))
+        st.stop()
     receipt = seat.workspace.last_receipt(outbox.sender)
     project = seat.read()  # after the receipt, so that it holds all that was signed for
     lesson = desk.lesson(project)
-    data = remembered(_describe, project, lesson) | {
+    data = remembered(_describe, project, lesson)
+    catalog = data["encoder"]["catalog"] | _own_encoders(seat.owner)
+    data = data | {
+        "encoder": data["encoder"] | {"catalog": catalog},
         "pad": pad_key,
         "projects": sorted(seat.workspace.projects(seat.owner).items()),
         "receipt": {"sender": outbox.sender, "number": receipt},
@@ -57,7 +66,8 @@ def _outbox() -> Outbox:
 
 
 def _describe(project: Project, lesson: Lesson) -> dict[str, Any]:
-    kind, check = "photo" if lesson.wanted in PHOTO_ENCODERS else "ink", lesson.model.check
+    kind = "photo" if lesson.wanted in PHOTO_ENCODERS else lesson.model.encoder.prepare.kind
+    check = lesson.model.check
     suspects = check.suspects if check else {}
 
     def describe(picture: SavedPicture) -> dict[str, Any]:
@@ -89,6 +99,13 @@ def _describe(project: Project, lesson: Lesson) -> dict[str, Any]:
         "largest": LARGEST_UPLOADS,
         "mostFiles": limits.MOST_FILES,
         "longestName": limits.LONGEST_NAME,
+    }
+
+
+def _own_encoders(owner: str) -> dict[str, dict[str, Any]]:
+    return {
+        name: {"title": title, "description": "Your own, from the Train page.", "download": None}
+        for name, title in own_encoders(owner).items()
     }
 
 

@@ -1,0 +1,52 @@
+"""What a visitor asks the trainer for."""
+
+from dataclasses import dataclass, replace
+
+from protolab.training.recipes import Recipe, make_recipe
+
+OWN, FOLDER, FINE_TUNE = "own", "folder", "fine-tune"
+DATA = {
+    "doodles": "Generated doodles",
+    "digits": "Digits",
+    "omniglot": "Omniglot",
+    "quickdraw": "Quick, Draw!",
+    "cub": "CUB birds",
+    "miniimagenet": "miniImageNet",
+    OWN: "My classes",
+    FOLDER: "A folder on this machine",
+}
+MOST_VALIDATIONS = 60
+
+
+@dataclass(frozen=True)
+class Plan:
+    """None leaves a value to the recipe."""
+
+    data: str = "doodles"
+    folder: str = ""
+    recipe: str = "fast"  # or FINE_TUNE
+    seconds: int = 30
+    way: int | None = None
+    shot: int | None = None
+    distance: str | None = None
+    method: str | None = None
+    architecture: str | None = None
+    seed: int = 0
+
+    @property
+    def title(self) -> str:
+        data = "Folder" if self.data == FOLDER else DATA[self.data]
+        return f"{data}, {'fine-tuned' if self.recipe == FINE_TUNE else self.recipe}"
+
+    def full_recipe(self, kind: str, smallest_class: int | None = None) -> Recipe:
+        """With no more queries than the smallest class has room for."""
+        names = ("way", "shot", "distance", "method", "architecture")
+        changes = {name: getattr(self, name) for name in names if getattr(self, name)}
+        recipe = make_recipe(self.recipe, kind, **changes)
+        room = smallest_class - recipe.shot - recipe.unlabeled if smallest_class else recipe.queries
+        return replace(
+            recipe,
+            queries=max(1, min(recipe.queries, room)),
+            learns_validation=(),  # what the page calls unseen stays unseen
+            validations=min(self.seconds, MOST_VALIDATIONS),
+        )

@@ -1,0 +1,139 @@
+"""Snapshots of a network as it learns: the same pictures on a map, its score, and an episode."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from scipy.linalg import orthogonal_procrustes
+from scipy.spatial.distance import cdist
+from scipy.stats import binomtest
+
+from protolab.data.turns import PixelSet
+from protolab.projection.maps import HALF_SIZE, fit_pca
+from protolab.projection.umap_worker import Points
+from protolab.scenes.train.material import Material, Pixels
+from protolab.scenes.train.plan import Plan
+from protolab.training.fine_tune import FineTuner
+from protolab.training.trainer import Progress, Trainer
+from protolab.training.validation import network_outputs
+
+MAP_CLASSES, MAP_EACH = 5, 12
+SHOWN_CLASSES, SHOWN_EACH = 7, 2  # of an episode
+
+
+@dataclass(frozen=True)
+class Score:
+    """An accuracy and its 95% interval."""
+
+    mean: float
+    low: float
+    high: float
+
+    @classmethod
+    def of_count(cls, right: int, total: int) -> Self:
+        """Wilson's interval, which stays wide when a few pictures are all right."""
+        low, high = binomtest(right, total).proportion_ci(method="wilson")
+        return cls(right / total, float(low), float(high))
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    step: int
+    seconds: float
+    loss: float  # the mean since the snapshot before; NaN at the start
+    score: Score | None  # None between validations
+    places: Points
+    at_home: int  # pictures on the map whose nearest neighbour, by embedding, is of their class
+    wrong: frozenset[int]  # the held-out pictures on the map that get another class
+    support: Pixels  # (rows, classes, C, H, W): a corner of the episode
+    queries: Pixels
+
+
+def make_trainer(plan: Plan, material: Material) -> Trainer | FineTuner:
+    if material.start:
+        return FineTuner(material.corpus, material.start, plan.seconds, plan.seed)
+    smallest = int(np.bincount(material.corpus.train.labels).min())
+    recipe = plan.full_recipe(material.kind, smallest)
+    return Trainer([material.corpus], recipe, seconds=plan.seconds, seed=plan.seed)
+
+
+class Film:
+    """What stays the same through a run, and the snapshots so far. It keeps no network."""
+
+    def __init__(self, trainer: Trainer | FineTuner, material: Material) -> None:
+        corpus, self.kind = material.corpus, material.kind
+        self.is_tuning, self.is_whole = material.start is not None, material.is_whole
+        self.recipe, self.scored = trainer.recipe, len(corpus.validation.labels)
+        self.way = min(self.recipe.way, len(trainer.sources[0].class_names))
+        self.test_way = len(corpus.validation.class_names)
+        # When fine-tuning, the map shows the held-out pictures and then those learned from.
+        self._tested = _first_of_each(corpus.validation, MAP_EACH // (3 if self.is_tuning else 1))
+        parts = [(corpus.validation, material.validation_cards, self._tested)]
+        if self.is_tuning:
+            learned = _first_of_each(corpus.train, MAP_EACH * 2 // 3)
+            parts.append((corpus.train, material.training_cards, learned))
+        self.held_out = len(self._tested) if self.is_tuning else 0
+        self.cards = [cards[index] for _, cards, chosen in parts for index in chosen]
+        labels = np.concatenate([data.labels[chosen] for data, _, chosen in parts])
+        classes, self.labels = np.unique(labels, return_inverse=True)
+        self.class_names = [corpus.validation.class_names[label] for label in classes]
+        self._pixels = np.concatenate([data.pixels[chosen] for data, _, chosen in parts])
+        self.snapshots: list[Snapshot] = []
+
+    def take(self, trainer: Trainer | FineTuner, report: Progress, loss: float) -> None:
+        encoder, was_training = trainer.encoder, trainer.encoder.training
+        vectors = network_outputs(encoder.eval(), torch.from_numpy(self._pixels)).cpu().numpy()
+        encoder.train(was_training)
+        if not np.isfinite(vectors).all():
+            return  # it has diverged, and the trainer ends the run
+        score, wrong = None, frozenset[int]()
+        if isinstance(trainer, FineTuner):
+            right = trainer.held_out_right().numpy()
+            score = Score.of_count(int(right.sum()), len(right))
+            wrong = frozenset(np.flatnonzero(~right[self._tested]).tolist())
+        for validation in report.validations.values():
+            mean, margin = validation.accuracy.mean, validation.accuracy.ci95
+            score, self.test_way = Score(mean, mean - margin, mean + margin), validation.way
+        neighbours = (cdist(vectors, vectors) + np.diag(np.full(len(vectors), np.inf))).argmin(1)
+        at_home = int((self.labels[neighbours] == self.labels).sum())
+        places = aligned_map(vectors, self.snapshots[-1].places if self.snapshots else None)
+        seconds = report.seconds if report.step else 0.0
+        self.snapshots.append(
+            Snapshot(report.step, seconds, loss, score, places, at_home, wrong, *_episode(trainer))
+        )
+
+
+def opening_film(plan: Plan, material: Material) -> Film:
+    """The first snapshot of the run that this plan would give."""
+    trainer = make_trainer(plan, material)
+    film, report = Film(trainer, material), next(trainer.reports())
+    film.take(trainer, report, report.loss)
+    return film
+
+
+def aligned_map(vectors: NDArray[np.float32], before: Points | None) -> Points:
+    """PCA, turned or flipped to lie closest to the map before, so that only real change shows."""
+    places = fit_pca(vectors).place(vectors)
+    if before is not None:
+        places = places - places.mean(axis=0)
+        places = places @ orthogonal_procrustes(places, before)[0]
+    low, high = places.min(axis=0), places.max(axis=0)
+    return (places - (low + high) / 2) / np.maximum((high - low) / 2, 1e-9) * HALF_SIZE
+
+
+def _first_of_each(data: PixelSet, count: int) -> NDArray[np.int64]:
+    classes = range(min(MAP_CLASSES, len(data.class_names)))
+    return np.concatenate([np.flatnonzero(data.labels == label)[:count] for label in classes])
+
+
+def _episode(trainer: Trainer | FineTuner) -> list[Pixels]:
+    """Some support and queries of the latest episode; before the first step, of a sample one."""
+    source, latest = trainer.sources[0], trainer.stepper.episodes
+    episode = latest[0] if latest else source.sampler.sample(1, torch.Generator(trainer.device))
+    way = episode.classes.shape[1]
+    return [
+        source.pixels[part.view(way, -1)[:SHOWN_CLASSES, :SHOWN_EACH].T].cpu().numpy()
+        for part in (episode.support[0], episode.queries[0])
+    ]

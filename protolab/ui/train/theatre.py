@@ -1,0 +1,104 @@
+"""The main picture: the map, the curves and the episode at one moment, and the slider to pick it."""
+
+import base64
+import io
+import math
+from typing import Any
+
+import numpy as np
+import streamlit as st
+from PIL import Image
+
+from protolab.scenes.train.material import Pixels
+from protolab.scenes.train.run import Run
+from protolab.scenes.train.snapshots import Film, Snapshot
+from protolab.ui.map import Dot, Frame, Panel, picture_map
+from protolab.ui.markup import show_markup
+from protolab.ui.theme import class_look, plain
+from protolab.ui.thumbnails import thumbnail_url
+from protolab.ui.train.story import latest_score, what_to_notice
+from protolab.ui.widgets import tied
+
+HEIGHT = "max(420px, 100vh - 196px)"
+SECOND = "train_second"  # the one that is shown; None follows the run
+
+
+def show_film(film: Film, run: Run | None, planned: int) -> None:
+    snapshots = list(film.snapshots)  # the run may add to them meanwhile
+    end = math.ceil(snapshots[-1].seconds - 0.5)
+    length = max(1, end if run and run.is_over and end else planned, end)
+    second = st.session_state.get(SECOND) if run else None
+    now = snapshots[-1]
+    if second is not None:
+        now = min(snapshots, key=lambda each: abs(each.seconds - second))
+
+    map_column, charts = st.columns([640, 330], gap="small")
+    with map_column:
+        _show_map(film, now)
+    with charts:
+        show_markup("train_charts", "train/charts.html", **_charts(film, snapshots, now, length))
+    with st.container(key="train_time", gap=None):
+        tied(
+            st.slider,
+            "Time in training",
+            "train_slider",
+            end if second is None else min(second, end),
+            lambda new: st.session_state.update({SECOND: new if new < end else None}),
+            min_value=0,
+            max_value=length,
+            format="%d s",
+            disabled=len(snapshots) < 2,
+            label_visibility="collapsed",
+        )
+        st.markdown(plain(what_to_notice(film, now, run)))
+
+
+def _show_map(film: Film, now: Snapshot) -> None:
+    names = [name.replace("_", " ").replace("/character", " ") for name in film.class_names]
+    dots = [
+        Dot(
+            str(index),
+            "query" if index < film.held_out else "example",
+            now.places[index].tolist(),
+            thumbnail_url(card, film.kind),
+            int(film.labels[index]),
+            names[film.labels[index]] + (", held out" if index < film.held_out else ""),
+        )
+        for index, card in enumerate(film.cards)
+    ]
+    places, labels = now.places[film.held_out :], film.labels[film.held_out :]
+    prototypes = [places[labels == label].mean(axis=0) for label in range(len(names))]
+    frame = Frame(prototypes, marks={str(index): ["wrong"] for index in now.wrong})
+    title = "Your classes" if film.is_tuning else "Classes it never trains on"
+    start = "before fine-tuning" if film.is_tuning else "random start"
+    moment = f"episode {now.step:,}" if now.step else start
+    looks = [class_look(name, slot) for slot, name in enumerate(names)]
+    panel = Panel([frame], f"{title} · {moment}")
+    picture_map("train_map", looks, dots, [panel], note="PCA", height=HEIGHT)
+
+
+def _charts(film: Film, snapshots: list[Snapshot], now: Snapshot, length: int) -> dict[str, Any]:
+    length_shown = max(length, snapshots[-1].seconds)
+    scores = [(each.seconds / length_shown, each.score) for each in snapshots if each.score]
+    losses = [(each.seconds / length_shown, each.loss) for each in snapshots if each.loss >= 0]
+    return {
+        "film": film,
+        "height": HEIGHT,
+        "now": now,
+        "cursor": now.seconds / length_shown,
+        "score": latest_score(film, now),
+        "scores": scores,
+        "floor": max(0, math.ceil(10 * min(score.low for _, score in scores)) - 1) / 10,
+        "losses": losses,
+        "has_loss": math.isfinite(now.loss),
+        "top_loss": max([loss for _, loss in losses] + [0.01]),
+        "support": [[_as_url(pixels) for pixels in row] for row in now.support],
+        "queries": [[_as_url(pixels) for pixels in row] for row in now.queries],
+    }
+
+
+def _as_url(pixels: Pixels) -> str:
+    file = io.BytesIO()
+    picture = 255 - pixels[0] if len(pixels) == 1 else np.moveaxis(pixels, 0, -1)
+    Image.fromarray(picture).save(file, "JPEG", quality=90)
+    return f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"

@@ -1,0 +1,65 @@
+"""Keeping the page up to date with work that goes on without it."""
+
+import math
+from typing import Any
+
+import streamlit as st
+
+from protolab.ui.theme import plain
+from protolab.ui.train.fetching import download_offer, is_downloading
+from protolab.ui.train.state import Bench, prepare_again, set_bench
+from protolab.ui.train.story import outcome
+from protolab.ui.train.theatre import show_film
+
+LOOK_EVERY = 0.7  # seconds
+
+
+def show_main(bench: Bench) -> None:
+    _polled(bench)(_main)(_phase(bench))
+
+
+def show_status(bench: Bench) -> None:
+    _polled(bench)(_status)(bench)
+
+
+def _phase(bench: Bench) -> tuple[bool, ...]:
+    """What is going on. When this changes, the controls have to be drawn again too."""
+    is_preparing = bench.preparation is not None
+    return bench.is_running, bench.is_waiting, is_preparing, is_downloading(bench.plan.data)
+
+
+def _polled(bench: Bench) -> Any:
+    return st.fragment(run_every=LOOK_EVERY if any(_phase(bench)) else None)
+
+
+def _main(phase: tuple[bool, ...]) -> None:
+    bench = set_bench()
+    if _phase(bench) != phase:
+        st.rerun()
+    if bench.film:
+        show_film(bench.film, bench.run, bench.plan.seconds)
+        return
+    with st.container(key="train_notice", border=True):
+        if bench.is_missing:
+            download_offer(bench.plan.data)
+        elif bench.problem:
+            st.markdown(plain(bench.problem))
+            st.button("Look again", on_click=prepare_again)
+        else:
+            st.markdown("Getting the pictures ready…")
+
+
+def _status(bench: Bench) -> None:
+    run = bench.run
+    job = run.job if run and bench.is_running else bench.preparation and bench.preparation.job
+    if job:
+        st.progress(
+            min(1, job.progress.done / (job.progress.total or math.inf)), job.progress.title
+        )
+        return
+    if run and run.problem:
+        st.error(plain(run.problem))
+    if bench.film and bench.problem:
+        st.warning(plain(bench.problem))
+    if run:
+        st.caption(outcome(run))
