@@ -1,12 +1,13 @@
 """`protolab classify`: label pictures from a few examples."""
 
 import json
+import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from protolab.cli.options import Device, DistanceName, EncoderName, Json, MethodName, Steps
+from protolab.cli.options import ENCODER_HELP, Device, DistanceName, Json, MethodName, Steps
 from protolab.cli.output import report, show
 from protolab.errors import InputError
 from protolab.methods.settings import DEFAULT_METHOD, DEFAULT_STEPS, Settings
@@ -14,30 +15,37 @@ from protolab.methods.settings import DEFAULT_METHOD, DEFAULT_STEPS, Settings
 
 def classify(
     examples: Annotated[
-        Path, Argument(help="A folder or zip with one sub-folder per class, and maybe unlabeled/.")
+        Path,
+        Argument(help="A folder or zip with one sub-folder per class, or a project file."),
     ],
     pictures: Annotated[list[str], Argument(help="The files or folders to label.")],
     unlabeled: Annotated[
         Path | None, Option(help="A folder of unlabeled pictures that refine the classes.")
     ] = None,
-    encoder: EncoderName = "drawings",
+    encoder: Annotated[
+        str | None, Option(help=f"{ENCODER_HELP} By default, the one that suits the examples.")
+    ] = None,
     method: MethodName = DEFAULT_METHOD,
     distance: DistanceName = None,
     steps: Steps = DEFAULT_STEPS,
     device: Device = None,
     as_json: Json = False,
+    csv: Annotated[Path | None, Option(help="Also write the answers to this CSV file.")] = None,
 ) -> None:
     """Label pictures from a few examples of each class.
 
     A picture that can't be used is named and left out, and the exit status is then 1.
     """
     Settings(method, distance, steps)  # refuses a mistyped name before torch loads
+    if csv and (csv.is_dir() or not csv.parent.is_dir()):
+        raise InputError(f"Can't write {csv}: give a file name in a folder that exists.")
 
-    from protolab.cli.labeling import Labeler
-    from protolab.data.folders import list_pictures, read_examples
+    from protolab.cli.labeling import Labeler, read_teaching
+    from protolab.data.folders import list_pictures
     from protolab.encoders import load_encoder
+    from protolab.workspace.labels import labels_csv
 
-    given = read_examples(examples)
+    given, suited = read_teaching(examples, encoder)
     pool = given.unlabeled + (list_pictures(unlabeled) if unlabeled else [])
     queries = [
         picture
@@ -47,14 +55,28 @@ def classify(
     if not queries:
         raise InputError(f"There are no pictures to label in {', '.join(pictures)}.")
 
-    labeler = Labeler(load_encoder(encoder, device), on_error=report)
+    labeler = Labeler(load_encoder(suited, device), on_error=report)
     labeler.learn(given.classes, pool, method=method, distance=distance, steps=steps)
+    if encoder is None:
+        show(f"Using the {suited} encoder. Choose another with --encoder.", sys.stderr)
+    for remark in labeler.remarks():
+        show(remark, sys.stderr)
+    if (share := labeler.model.junk_share_) is not None:
+        show(f"An estimated {share:.0%} of the unlabeled pictures fit no class.", sys.stderr)
     answers = labeler.label(queries)
     if as_json:
         print(json.dumps(answers, indent=2))
     else:
         for answer in answers:
             label = answer["label"]
-            show(f"{answer['file']}: {label} ({answer['probabilities'][label]:.1%})")
+            verdict = f"{label} ({answer['probabilities'][label]:.1%})"
+            if answer["unknown"]:
+                verdict += f", but probably none of these ({answer['unknown_probability']:.1%})"
+            show(f"{answer['file']}: {verdict}")
+    if csv:
+        try:
+            csv.write_bytes(labels_csv(labeler.class_names, answers))
+        except OSError as error:
+            raise InputError(f"Can't write {csv}: {error.strerror}.") from error
     if labeler.failures:
         raise Exit(1)

@@ -6,7 +6,7 @@ from typer import Option
 
 from protolab.methods.settings import DISTANCES, METHODS
 
-ENCODER_HELP = "A shipped encoder's name, such as drawings or pixels, or an encoder file."
+ENCODER_HELP = "An encoder's name, such as drawings, photos or photos-small, or an encoder file."
 
 EncoderName = Annotated[str, Option(help=ENCODER_HELP)]
 MethodName = Annotated[str, Option(help=f"The refinement: {', '.join(METHODS)}.")]

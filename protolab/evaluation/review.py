@@ -30,6 +30,9 @@ class Review:
     guesses: NDArray[np.int64]  # (n,): each example's label, as judged by all the others
     judged: NDArray[np.bool_]  # (n,): a class's only example can't be, and keeps its label
     suspects: tuple[Suspect, ...]  # the surest first
+    # The accuracy after allowing for the left-out example's class being one short. With two or
+    # three photos a class, that handicap can halve the plain accuracy.
+    fair_accuracy: float
 
     @property
     def count(self) -> int:
@@ -82,7 +85,8 @@ def leave_one_out(
         Suspect(int(index), int(classes[guesses[index]]), float(rival[index]))
         for index in sorted(accused, key=lambda index: own[index])
     )
-    return Review(given, classes[guesses], judged, suspects)
+    fair_accuracy = float((chances.argmax(axis=1) == members)[judged].mean())
+    return Review(given, classes[guesses], judged, suspects, fair_accuracy)
 
 
 def left_out_distances(name: str, distance: Distance, support: Tensor, one_hot: Tensor) -> Tensor:

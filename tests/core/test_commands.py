@@ -61,7 +61,9 @@ def test_classify_agrees_with_the_library(protolab, examples, new, tmp_path, met
     note = ""
     if method == "guarded":
         note = f"An estimated {model.junk_share_:.0%} of the unlabeled pictures fit no class.\n"
-    assert (run.status, run.err) == (0, note)
+    score, _, rest = run.err.partition("\n")
+    assert (run.status, rest) == (0, note)
+    assert score.startswith("Leave-one-out accuracy: ")
     assert json.loads(run.out) == [
         {
             "file": str(file),
@@ -105,7 +107,7 @@ def test_bad_pictures_are_named_and_the_rest_still_load(protolab, examples, new)
     Image.new("L", (40, 40), "white").save(new / "empty.png")
     run = protolab("classify", examples, new, "two\nlines.png", "--json")
     assert (run.status, run.out) == (1, good.out)
-    text, blank, missing = run.err.splitlines()
+    text, blank, missing = (line for line in run.err.splitlines() if line.startswith("Error"))
     assert "[bold]text.png: not a picture" in text
     assert "empty.png" in blank
     assert "blank" in blank.rpartition("empty.png")[2]
