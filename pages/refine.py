@@ -22,6 +22,5 @@ with side:
         width="stretch",
     )
     panel = st.container(key="controls", gap="xsmall")
-with panel:
-    stage = set_stage()
+    stage = set_stage()  # its warnings and progress go last, where they shift nothing
 VIEWS[stage.choices.view](stage, panel, main)

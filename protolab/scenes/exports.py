@@ -4,15 +4,19 @@ import io
 import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import torch
 
 from protolab.data.episodes import JUNK
 from protolab.data.pictures import read_picture
 from protolab.data.tables import csv_bytes
+from protolab.encoders.files import NAMED, save_encoder
 from protolab.scenes.outcome import Outcome
 from protolab.scenes.scene import Member, Scene
 
+ENCODER_FILE = "encoder.safetensors"
 SCRIPT = '''"""A scene from ProtoLab's Refine page."""
 
 from pathlib import Path
@@ -27,7 +31,7 @@ classes = {classes!r}
 example_labels = {labels!r}
 test_labels = {truths!r}
 
-model = PrototypeClassifier({arguments})
+model = PrototypeClassifier({encoder}, {arguments})
 model.fit(examples + unlabeled, example_labels + [None] * len(unlabeled))
 
 for name, prototype in zip(classes, model.prototypes_):
@@ -39,8 +43,9 @@ if tests:
 
 def python_script(outcome: Outcome, encoder: str) -> str:
     """Users' names enter the script only through repr(), so they stay text."""
-    settings = {"encoder": encoder} | asdict(outcome.settings)
+    settings = asdict(outcome.settings)
     return SCRIPT.format(
+        encoder=repr(encoder) if encoder in NAMED else f"HERE / {ENCODER_FILE!r}",
         classes=[group.name for group in outcome.scene.classes],
         labels=[member.label for member in outcome.scene.support],
         truths=[member.truth for member in outcome.scene.queries],
@@ -49,10 +54,14 @@ def python_script(outcome: Outcome, encoder: str) -> str:
 
 
 def script_with_pictures(outcome: Outcome, encoder: str) -> bytes:
-    """A zip of scene.py and the pictures that it reads."""
+    """A zip of scene.py and what it reads: the pictures, and the encoder if it is one's own."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         archive.writestr("scene.py", python_script(outcome, encoder))
+        if encoder not in NAMED:
+            with TemporaryDirectory() as folder:
+                save_encoder(outcome.encoder, Path(folder, ENCODER_FILE))
+                archive.write(Path(folder, ENCODER_FILE), ENCODER_FILE)
         for name, member in _files(outcome.scene):
             with archive.open(name, "w") as file:
                 read_picture(member.item.card.load()).save(file, "PNG", compress_level=1)

@@ -6,6 +6,8 @@ from functools import cache, cached_property, lru_cache, partial
 
 import numpy as np
 import torch
+from PIL import Image
+from sklearn.datasets import load_sample_image
 
 from protolab.data.dataset import Dataset
 from protolab.data.datasets import load_dataset
@@ -13,13 +15,15 @@ from protolab.data.pictures import Picture
 from protolab.encoders import Encoder
 from protolab.errors import InputError, counted
 from protolab.methods.distances import squared_euclidean
-from protolab.workspace.cards import Card, embed_cards
+from protolab.workspace.cards import Card, embed_cards, embed_usable
+from protolab.workspace.jobs import Progress
 from protolab.workspace.project import Project, SavedPicture
 
 JUNK_KINDS = ("unrelated", "look-alike")
 CLASSES = 5  # taught classes in a built-in scene, and junk classes of each kind
 LABELED, POOLED = 15, 25  # pictures of each class that may get a label, or go to the pool
 MOST_OWN_PICTURES = 300  # of a project's examples, and of its pool
+PHOTO_PIECES = 15  # of each sample photo: photo encoders are slow
 MOST_CANDIDATES = 40  # classes searched for look-alikes
 OPENING_CAST = {"doodles": ("cat", "house", "fish", "sun", "bicycle")}
 
@@ -61,7 +65,7 @@ class Stock:
 
 @cache
 def scene_dataset(name: str) -> Dataset:
-    """Test classes: ones that no shipped encoder has learned from."""
+    """Test classes, whose pictures no shipped encoder has learned from."""
     return load_dataset(name, "test")
 
 
@@ -80,24 +84,50 @@ def dataset_stock(name: str, cast: int, judge: Encoder) -> Stock:
     return Stock(tuple(classes), _cast_junk(classes, name, others, judge))
 
 
+def shown_pictures(project: Project) -> list[SavedPicture]:
+    """The newest of a project's pictures, as many as a map can show."""
+    room = max(2, MOST_OWN_PICTURES // (len(project.classes) or 1))
+    examples = [example for taught in project.classes for example in taught.examples[-room:]]
+    return [*examples, *project.pool[-MOST_OWN_PICTURES:]]
+
+
 @lru_cache(maxsize=16)
-def project_stock(project: Project, judge: Encoder) -> Stock:
-    """The user's classes and pool, with generated doodles of other things as the junk."""
-    taught = [each for each in project.classes if each.examples]
-    if len(taught) < 2:
-        sizes = [f"“{c.name}” has {counted(len(c.examples), 'example')}" for c in project.classes]
+def project_stock(project: Project, encoder: Encoder) -> Stock:
+    """The user's classes and pool, less what the encoder can't use, with junk to suit them."""
+    shown = shown_pictures(project)
+    usable, _ = embed_usable(encoder, [picture.card for picture in shown], Progress())
+    ids = {picture.id for picture in shown if picture.card in usable}
+
+    def items(pictures: Sequence[SavedPicture]) -> tuple[Item, ...]:
+        return tuple(Item(f"own {p.id}", p.card, p.name) for p in pictures if p.id in ids)
+
+    everyone = [StockClass(each.name, each.slot, items(each.examples)) for each in project.classes]
+    classes = tuple(group for group in everyone if group.items)
+    if len(classes) < 2:
+        sizes = [f"“{group.name}” has {counted(len(group.items), 'example')}" for group in everyone]
         found = "; ".join(sizes) or "there are no classes yet"
         raise InputError(f"Refining takes two classes with an example each, but {found}.")
-    room = max(2, MOST_OWN_PICTURES // len(taught))
-    classes = [StockClass(each.name, each.slot, _own(each.examples[-room:])) for each in taught]
-    names = {each.name.casefold() for each in taught}
+    if encoder.prepare.kind == "photo":
+        return Stock(classes, {"unrelated": _photo_junk()}, items(project.pool))
+    names = {group.name.casefold() for group in classes}
     others = [name for name in scene_dataset("doodles").class_names if name not in names]
-    junk = _cast_junk(classes, "doodles", others, judge)
-    return Stock(tuple(classes), junk, _own(project.pool[-MOST_OWN_PICTURES:]))
+    return Stock(classes, _cast_junk(classes, "doodles", others, encoder), items(project.pool))
 
 
-def _own(pictures: Sequence[SavedPicture]) -> tuple[Item, ...]:
-    return tuple(Item(f"own {picture.id}", picture.card, picture.name) for picture in pictures)
+@cache
+def _photo_junk() -> tuple[StockClass, ...]:
+    """Pieces of the two photos that come with scikit-learn."""
+    rng, groups = np.random.default_rng(0), []
+    for name, file in (("a piece of a temple", "china.jpg"), ("a piece of a flower", "flower.jpg")):
+        photo, items = Image.fromarray(load_sample_image(file)), []
+        for number, side in enumerate(rng.integers(120, 320, PHOTO_PIECES).tolist()):
+            left, top = rng.integers(np.subtract(photo.size, side)).tolist()
+            card = Card(
+                f"{file} {number}", partial(photo.crop, (left, top, left + side, top + side))
+            )
+            items.append(Item(card.key, card, name))
+        groups.append(StockClass(name, 0, tuple(items)))
+    return tuple(groups)
 
 
 def _items(source: str, name: str, count: int) -> tuple[Item, ...]:

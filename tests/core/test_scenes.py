@@ -139,3 +139,10 @@ def test_the_csv_rebuilds_the_prototypes_and_keeps_names_as_text(awkward):
     weights = np.array([float(r["weight"] or 0) for r in rows if r["step"] == "1"]).reshape(-1, 3)
     rebuilt = weights.T @ awkward.vectors / weights.sum(axis=0)[:, None]
     assert rebuilt == pytest.approx(awkward.trace.prototypes[2].numpy())
+
+
+def test_the_export_carries_an_encoder_of_ones_own(awkward, tmp_path):
+    outcome = replace(awkward, encoder=load_encoder("untrained"))
+    zipfile.ZipFile(io.BytesIO(script_with_pictures(outcome, "mine"))).extractall(tmp_path)
+    model = runpy.run_path(str(tmp_path / "scene.py"))["model"]
+    assert model.prototypes_ == pytest.approx(outcome.trace.prototypes[-1].numpy(), abs=1e-4)

@@ -29,7 +29,7 @@ def show_compare(stage: Stage, side: DeltaGenerator, main: DeltaGenerator) -> No
     with side:
         _rival_picker(stage)
         _share_slider(stage, size)
-        controls.junk_kind_picker()
+        controls.junk_kind_picker(stage)
         chart = st.container()
         controls.footer(stage)
     with chart:  # last, so that the maps and controls don't wait for it

@@ -6,12 +6,12 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from protolab.encoders import SHIPPED
 from protolab.methods.method import method_class
 from protolab.methods.settings import DISTANCES, METHODS
 from protolab.scenes.deal import most_distractors, most_examples, most_unlabeled
 from protolab.scenes.exports import python_script, script_with_pictures, trace_csv
-from protolab.scenes.stock import CLASSES, JUNK_KINDS
+from protolab.scenes.stock import CLASSES
+from protolab.ui.encoders import encoder_choices
 from protolab.ui.layout import PROJECTIONS
 from protolab.ui.refine import overrides, what_if
 from protolab.ui.refine.stage import OWN, PLANE, Stage, sources
@@ -64,9 +64,9 @@ def count_slider(label: str, name: str, count: int, least: int, most: int) -> No
     control(st.slider, label, name, shown=count, **limits)
 
 
-def junk_kind_picker() -> None:
-    options = {"options": JUNK_KINDS, "format_func": str.capitalize, "required": True}
-    control(st.segmented_control, "Kind of junk", "junk", **options)
+def junk_kind_picker(stage: Stage) -> None:
+    options = {"options": stage.stock.junk, "format_func": str.capitalize, "required": True}
+    control(st.segmented_control, "Kind of junk", "junk", shown=stage.deal.junk, **options)
 
 
 def footer(stage: Stage) -> None:
@@ -93,7 +93,7 @@ def _open_menu(label: str, icon: str) -> DeltaGenerator | None:
 def _exports(stage: Stage) -> None:
     if not (menu := _open_menu("Export", "download")):
         return
-    outcome, encoder = stage.outcome, stage.choices.encoder
+    outcome, encoder = stage.outcome, stage.encoder_name
     with menu, st.container(width=640):
         with st.container(horizontal=True):
             script = partial(script_with_pictures, outcome, encoder)
@@ -121,10 +121,18 @@ def _more_settings(stage: Stage) -> None:
                 count_slider("Classes (way)", "way", len(stage.looks), 2, CLASSES)
                 st.button("Other classes", on_click=lambda: choose(cast=stage.choices.cast + 1))
             if stage.choices.view != "Compare":
-                junk_kind_picker()
+                junk_kind_picker(stage)
         with model:
             count_slider("Steps", "steps", stage.choices.settings.steps, 1, MOST_STEPS)
-            control(st.selectbox, "Encoder", "encoder", options=SHIPPED, format_func=str.capitalize)
+            titles = encoder_choices()
+            control(
+                st.selectbox,
+                "Encoder",
+                "encoder",
+                shown=stage.encoder_name,
+                options=titles,
+                format_func=titles.get,
+            )
             distance = stage.choices.settings.distance or stage.encoder.spec.distance
             control(
                 st.selectbox,

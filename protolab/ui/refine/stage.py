@@ -1,36 +1,46 @@
 """From the visitor's choices to the scene on stage."""
 
+import time
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import Any
 
 import streamlit as st
 
+from protolab.data.downloads import DOWNLOADS
 from protolab.encoders import Encoder
 from protolab.errors import InputError
-from protolab.paths import data_folder
 from protolab.projection.maps import fit_prototype_plane
 from protolab.projection.umap_worker import Points
 from protolab.scenes.deal import Deal, most_distractors, most_examples, most_unlabeled
 from protolab.scenes.junk_sweep import pool_size, with_junk_share
 from protolab.scenes.outcome import Outcome
 from protolab.scenes.scene import Scene
-from protolab.scenes.stock import Stock, dataset_stock, project_stock
-from protolab.ui.encoders import shared_encoder
+from protolab.scenes.stock import Stock, dataset_stock, project_stock, shown_pictures
+from protolab.ui.encoders import encoder_choices, shared_encoder
 from protolab.ui.layout import Layout, still_layout
-from protolab.ui.project import current_project
+from protolab.ui.project import current_project, project_encoder_name
 from protolab.ui.refine.state import Choices, choices
 from protolab.ui.theme import Look, class_look, plain
-from protolab.workspace.cards import embed_cards
+from protolab.workspace.cards import Card, embed_cards, embed_usable
+from protolab.workspace.jobs import Progress
+from protolab.workspace.project import Project
 
+CARDS_PER_REPORT = 16
 OWN = "own"
 PLANE = "Plane"
 BUILT_IN = {"doodles": "Generated doodles", "digits": "Handwritten digits"}
 DOWNLOADED = {"quickdraw": "Quick, Draw!", "omniglot": "Omniglot characters"}
 
 
+@st.cache_data(ttl=30, show_spinner=False)  # it looks at hundreds of files
+def _is_present(name: str) -> bool:
+    return DOWNLOADS[name].is_present()
+
+
 def sources() -> dict[str, str]:
-    present = {name: title for name, title in DOWNLOADED.items() if (data_folder() / name).is_dir()}
+    present = {name: title for name, title in DOWNLOADED.items() if _is_present(name)}
     return {OWN: "My pictures"} | BUILT_IN | present
 
 
@@ -39,12 +49,14 @@ class Stage:
     choices: Choices
     source: str
     stock: Stock
+    encoder_name: str
     encoder: Encoder
 
     @cached_property
     def deal(self) -> Deal:
         """The chosen deal, cut down to what this stock can fill."""
         deal = replace(self.choices.deal, way=None) if self.source == OWN else self.choices.deal
+        deal = deal if deal.junk in self.stock.junk else replace(deal, junk="unrelated")
         deal = replace(
             deal,
             shot=min(deal.shot, most_examples(self.stock)),
@@ -100,13 +112,34 @@ class Stage:
 
 def set_stage() -> Stage:
     """If the chosen pictures can't make a scene, say why and show the doodles."""
-    now, project, judge = choices(), current_project(), shared_encoder("drawings")
+    now, project = choices(), current_project()
     has_own_pool = any(not picture.generated for picture in project.pool)
-    source = now.source or (OWN if has_own_pool else "doodles")
     try:
-        own = source == OWN
-        stock = project_stock(project, judge) if own else dataset_stock(source, now.cast, judge)
+        return _stage(now, now.source or (OWN if has_own_pool else "doodles"), project)
     except InputError as error:
         st.warning(f"{plain(str(error))} Here are generated doodles instead.")
-        source, stock = "doodles", dataset_stock("doodles", now.cast, judge)
-    return Stage(now, source, stock, shared_encoder(now.encoder))
+        return _stage(replace(now, encoder=None), "doodles", project)
+
+
+def _stage(now: Choices, source: str, project: Project) -> Stage:
+    natural = project_encoder_name(project) if source == OWN else "drawings"
+    name = now.encoder if now.encoder and now.encoder in encoder_choices() else natural
+    encoder = shared_encoder(name)
+    if source == OWN:
+        _embed_in_sight(encoder, [picture.card for picture in shown_pictures(project)])
+        stock = project_stock(project, encoder)
+    else:
+        stock = dataset_stock(source, now.cast, shared_encoder("drawings"))
+    _embed_in_sight(encoder, stock.cards)
+    return Stage(now, source, stock, name, encoder)
+
+
+def _embed_in_sight(encoder: Encoder, cards: Sequence[Card]) -> None:
+    """Shows progress if it takes a while. Any click stops it, and what is done is kept."""
+    slot, began = None, time.monotonic()
+    for done in range(0, len(cards), CARDS_PER_REPORT):
+        embed_usable(encoder, cards[done : done + CARDS_PER_REPORT], Progress())
+        if time.monotonic() - began > 0.5:
+            slot = (slot or st).progress(done / len(cards), f"Embedding {len(cards)} pictures")
+    if slot:
+        slot.empty()

@@ -18,7 +18,7 @@ class Choices:
     cast: int = 0
     deal: Deal = field(default_factory=Deal)
     settings: Settings = field(default_factory=lambda: Settings("masked", steps=3))
-    encoder: str = "drawings"
+    encoder: str | None = None  # None: the one that suits the scene
     projection: str = "UMAP"
     reveal: bool = False
     misplaced: bool = False
@@ -48,6 +48,8 @@ def choose(**changes: Any) -> None:
 
     if changes.keys() & {"source", "cast", "seed", "way", "shot"}:  # other pictures in other roles
         changes = {"edits": ()} | changes
+    if "source" in changes:
+        changes = {"encoder": None} | changes
     if changes.keys() & {"encoder", "distance"}:  # another scale
         changes = {"temperature": None} | changes
     now = changed(choices())
