@@ -1,6 +1,10 @@
 """The trainer against the paper's recipe in a plain PyTorch loop, on Omniglot with Conv-4.
 
-    python benchmarks/training.py [--device cpu] [--no-bfloat16]
+    python -m benchmarks.training [--device cpu] [--no-bfloat16] [--baseline-steps N]
+    python -m benchmarks.training --snell SECONDS
+
+`--baseline-steps` spares the plain loop's long run: its time is then N times its measured step.
+`--snell` trains `fast` for that long, and scores it on the paper's four tasks.
 
 Both sides learn from the same prepared pictures, already on the device. Neither is charged for
 loading them, for being scored on the test classes, or for calibration.
@@ -21,14 +25,15 @@ from protolab.data.datasets import load_dataset
 from protolab.data.episodes import EpisodeShape
 from protolab.data.turns import PixelSet
 from protolab.device import pick_device
-from protolab.evaluation import score_episodes
+from protolab.evaluation import Estimate, score_episodes
 from protolab.methods.settings import Settings
 from protolab.training.corpus import Corpus, load_splits
 from protolab.training.recipes import FAST, PAPER
 from protolab.training.trainer import Trainer, encoder_spec
 
 SPEED_UPS = (60, 45, 30, 25, 20, 15, 12, 9, 6, 4, 2, 1)  # `fast` is given 1/60 of the time, ...
-STEPS_BETWEEN_SCORES = 100
+STEPS_BETWEEN_SCORES = 250
+SNELL = {(5, 1): 98.8, (5, 5): 99.7, (20, 1): 96.0, (20, 5): 98.9}
 
 
 def plain_network() -> nn.Module:
@@ -68,22 +73,50 @@ def timed(work: Iterator[object], device: torch.device) -> float:
 
 
 @torch.no_grad()
+def embed(network: nn.Module, test: PixelSet, device: torch.device) -> Tensor:
+    batches = torch.from_numpy(test.pixels).split(128)
+    inputs = (batch.to(device, memory_format=torch.channels_last) / 255 for batch in batches)
+    return torch.cat([network.eval()(batch) for batch in inputs]).cpu()
+
+
+def estimate(vectors: Tensor, test: PixelSet, way: int, shot: int, episodes: int) -> Estimate:
+    shape, plain = EpisodeShape(way, shot), Settings("none")
+    return score_episodes(vectors, test.labels, shape, [plain], episodes=episodes).accuracy(plain)
+
+
 def accuracy(network: nn.Module, test: PixelSet, device: torch.device) -> float:
     """20-way 1-shot, over 1,000 episodes."""
-    batches = torch.from_numpy(test.pixels).split(512)
-    vectors = torch.cat([network.eval()(batch.to(device) / 255) for batch in batches]).cpu()
-    plain = Settings("none")
-    return score_episodes(vectors, test.labels, EpisodeShape(20), [plain]).accuracy(plain).mean
+    return estimate(embed(network, test, device), test, 20, 1, 1000).mean
+
+
+def against_snell(trainer: Trainer, test: PixelSet) -> None:
+    seconds = timed(trainer.reports(), trainer.device)
+    trainer.encoder.load_state_dict(trainer.best)
+    vectors = embed(trainer.encoder.network, test, trainer.device)
+    print(f"fast, {trainer.state.step:,} steps in {seconds:.0f} s on {trainer.device}:")
+    for (way, shot), published in SNELL.items():
+        ours = estimate(vectors, test, way, shot, 5000)
+        print(f"  {way}-way {shot}-shot: {ours.mean:.2%} ± {ours.ci95:.2%} (Snell: {published}%)")
 
 
 def main(
-    target: float = 0.949, steps: int = 200, device: str | None = None, bfloat16: bool = True
+    target: float = 0.949,
+    steps: int = 200,
+    device: str | None = None,
+    bfloat16: bool = True,
+    baseline_steps: int = 0,
+    snell: float = 0,
 ) -> None:
     where, precision = pick_device(device), None if bfloat16 else False
     preprocessing = encoder_spec(PAPER).preprocessing
     corpus = Corpus.prepare(load_splits("omniglot")[0], preprocessing)
     data = load_dataset("omniglot", "test")
     test = PixelSet(prepared(data, preprocessing), data.labels, data.class_names).with_turns()
+    if snell:
+        against_snell(
+            Trainer([corpus], FAST, seconds=snell, device=where, bfloat16=precision), test
+        )
+        return
     seen = corpus.train.joined(corpus.validation).with_turns()
     classes = torch.from_numpy(seen.pixels).to(where).unflatten(0, (-1, 20)) / 255
     random.seed(0)
@@ -106,10 +139,14 @@ def main(
 
     network, baseline, taken, reached = plain_network().to(where), 0.0, 0, 0.0
     loop = plain_loop(network, classes)
-    while reached < target and taken < PAPER.steps:
+    while not baseline_steps and reached < target and taken < PAPER.steps:
         baseline += timed(islice(loop, STEPS_BETWEEN_SCORES), where)
         taken, reached = taken + STEPS_BETWEEN_SCORES, accuracy(network, test, where)
-    print(f"Plain loop: {reached:.2%} after {taken:,} steps and {baseline:.2f} s.")
+    if baseline_steps:
+        baseline = baseline_steps * plain_step
+        print(f"Plain loop, estimated: {baseline_steps:,} steps would take {baseline:.0f} s.")
+    else:
+        print(f"Plain loop: {reached:.2%} after {taken:,} steps and {baseline:.2f} s.")
 
     for speed_up in SPEED_UPS:
         trainer = Trainer(
