@@ -1,6 +1,6 @@
 """The drawing pad, and checking the pictures that a browser sends."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -61,7 +61,9 @@ def read_sent_picture(visitor: str, sent: Any) -> Sketch | PictureFile | None:
         return PictureFile(name, lambda: _read_file(name, path, size))
 
 
-def read_sent_files(visitor: str, sent_files: list[Any]) -> list[PictureFile]:
+def read_sent_files(
+    visitor: str, sent_files: list[Any], refuse: Callable[[InputError], None]
+) -> list[PictureFile]:
     """Each is named by its path. A zip that was chosen itself stands for a folder of its name."""
     files = []
     for sent in sent_files:
@@ -69,7 +71,11 @@ def read_sent_files(visitor: str, sent_files: list[Any]) -> list[PictureFile]:
             name, path, _ = _describe_file(visitor, sent)
             is_zip = "/" not in name and name.lower().endswith(".zip")
         if is_zip and path:
-            inside, folder = Zip(name, path).files(), name[:-4].strip(". ") or "zip"
+            try:
+                inside, folder = Zip(name, path).files(), name[:-4].strip(". ") or "zip"
+            except InputError as error:
+                refuse(error)
+                continue
             files += [PictureFile(f"{folder}/{file.name}", file.source) for file in inside]
         elif isinstance(file := read_sent_picture(visitor, sent), PictureFile):
             files.append(file)

@@ -22,6 +22,7 @@ _lock = threading.Lock()
 
 def thumbnail_url(card: Card, kind: str) -> str:
     """`kind` is the encoder's preprocessing: "ink" gives dark lines on a clear ground."""
+    kind = "ink" if kind == "ink" else "photo"  # cropped, never squeezed
     name = hmac.digest(_secret, f"{kind} {card.key}".encode(), "sha256")[:12].hex()
     with _lock:
         _offered[name] = card, kind

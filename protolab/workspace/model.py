@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from protolab.classifier import UNKNOWN_THRESHOLD, PrototypeClassifier
 from protolab.encoders import Encoder
+from protolab.evaluation.review import leave_one_out
 from protolab.workspace.cards import Card, embed_cards, embed_usable
 from protolab.workspace.jobs import Progress
 from protolab.workspace.project import Project, SavedPicture, TaughtClass
@@ -77,7 +78,7 @@ class ProjectModel:
         self.classifier = None
         if len(self.classes) >= 2:
             self.classifier = PrototypeClassifier(encoder=encoder).fit(self.vectors, self.labels)
-        self.check: SelfCheck | None = None
+        self.check = self._check(len(labels))
         self._examples = torch.from_numpy(self.vectors[: len(labels)]).double()
 
     def answer(self, card: Card) -> Answer:
@@ -95,6 +96,18 @@ class ProjectModel:
         ranked = sorted(guesses, key=lambda guess: guess.distance)
         unknown = float(self.classifier.predict_unknown_proba(vectors)[0])
         return Answer(vectors[0], tuple(ranked), tuple(neighbours), unknown)
+
+    def _check(self, examples: int) -> SelfCheck | None:
+        review = leave_one_out(
+            self.vectors[:examples], self.labels[:examples], self.encoder.learner
+        )
+        if review is None:
+            return None
+        suspects = {
+            self.pictures[suspect.index].id: self.classes[suspect.looks_like]
+            for suspect in review.suspects
+        }
+        return SelfCheck(review.right, review.count, suspects)
 
 
 def _keeping(project: Project, cards: Container[Card]) -> Project:

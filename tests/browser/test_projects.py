@@ -19,6 +19,7 @@ from tests.browser.teaching import (
     tiles,
     tray,
 )
+from tests.core.test_workspace_input import zipped
 
 _HAND_OVER = """(target, [type, bytes]) => {
     const data = new DataTransfer();
@@ -82,6 +83,19 @@ def test_a_folder_becomes_a_project_that_opens_for_someone_else(page, new_page, 
     from_menu(page, "Project:", "Delete…")
     press(page, "Delete for good")
     expect(project_button(page, "My project")).to_be_visible()
+
+
+def test_an_import_can_be_stopped_and_keeps_what_was_added(page):
+    picture = png(doodle("sun", 0))
+    open_teach(page)
+    many = zipped({f"sun/{number}.png": picture for number in range(5_000)})
+    choose_files(page, ("Import", "A zip"), {"many.zip": many})
+    expect(page.get_by_text("of 5,000")).to_be_visible()
+    expect(tiles(page, "sun").first).to_be_attached()
+    press(page, "Stop")
+    press(page, "Add class")
+    expect(tray(page, "Class 1")).to_be_visible()
+    assert 0 < tiles(page, "sun").count() < 5_000
 
 
 def test_the_camera_the_clipboard_and_dropping_add_pictures(server, new_page):

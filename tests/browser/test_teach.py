@@ -23,6 +23,7 @@ from tests.browser.teaching import (
     tiles,
     tray,
 )
+from tests.core.test_workspace_input import zipped
 
 STARTER = 4  # examples in each of cat, house and fish
 LINE = Sketch([[(0, 0), (50, 30), (100, 0)]])
@@ -143,7 +144,7 @@ def test_bad_input_is_named_and_the_rest_is_kept(page):
     expect(alert).to_contain_text(re.compile(f"blank.*“cat”, which has {STARTER} examples"))
     bad = {"notes.png": b"hello", "white.png": png(Sketch([])), "nothing.png": b""}
     choose_files(page, "Upload to cat", bad | files("cat", 9))
-    expect(alert.locator("p")).to_contain_text(list(bad))
+    expect(alert.locator("p")).to_contain_text(sorted(bad))
     expect(tiles(page, "cat")).to_have_count(STARTER + 1)
     rename(page, "cat", "Fish")
     expect(alert).to_contain_text("There is already a class called “fish”.")
@@ -206,8 +207,8 @@ def test_two_tabs_and_a_killed_server_lose_nothing(start_server, new_page):
     expect(tiles(first, "cat")).to_have_count(STARTER + 1)
     expect(tray(second, "Class 1")).to_be_visible()
     draw(first, LINE, per_stroke=3)
-    many = files("barn", *range(150))
-    choose_files(first, "Upload to Unlabeled", many)
+    many = files("barn", *range(400))
+    choose_files(first, "Upload to Unlabeled", {"many.zip": zipped(many)})
     expect(tiles(first, "Unlabeled").first).to_be_visible()
 
     server.kill()

@@ -1,5 +1,6 @@
 """Project files: what is written opens again, and whatever else is refused with no harm done."""
 
+import csv
 import io
 import json
 import re
@@ -13,6 +14,7 @@ from hypothesis import strategies as some
 from PIL import Image
 
 from protolab import load_encoder
+from protolab.cli import main
 from protolab.data.doodles import doodle
 from protolab.data.folders import read_examples
 from protolab.data.strokes import draw_strokes
@@ -123,6 +125,25 @@ def test_a_project_file_is_ordinary_folders_of_pictures(data, tmp_path):
     }
     assert formats == {"cat": {"JPEG", "PNG"}, "fish": {"WEBP", "PNG"}}
     assert len(examples.unlabeled) == 2
+
+
+def test_the_command_takes_a_project_file_and_writes_the_apps_table(desk, tmp_path):
+    for name, drawn in {"cat/kitten": "cat", "CON": "fish"}.items():
+        desk.edit.add_picture(desk.edit.add_class(name), pack(doodle(drawn, 0)))
+    desk.edit.add_class("empty")
+    desk.edit.choose_encoder("pixels")
+    project, query, table = (tmp_path / name for name in ("project.zip", "new.png", "labels.csv"))
+    project.write_bytes(written(desk.read()))
+    draw_strokes(doodle("fish", 1).strokes).save(query)
+
+    with pytest.raises(SystemExit, match="0"):
+        main(["classify", str(project), str(query), "--csv", str(table)])
+
+    (row,) = csv.DictReader(io.StringIO(table.read_text("utf-8-sig")))
+    answer = ProjectModel(desk.read(), load_encoder("pixels")).answer(pack(query).card)
+    assert row["label"] == answer.guesses[0].taught.name
+    for guess in answer.guesses:
+        assert float(row[f"p({guess.taught.name})"]) == pytest.approx(guess.probability, rel=1e-4)
 
 
 def test_awkward_names_come_back_and_never_escape(desk):

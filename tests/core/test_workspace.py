@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as some
 from PIL import Image
+from sklearn.datasets import load_sample_images
 
 from protolab import PrototypeClassifier, load_encoder
 from protolab.data import limits
@@ -19,6 +20,7 @@ from protolab.data.strokes import Sketch, draw_strokes
 from protolab.errors import InputError
 from protolab.workspace import cards
 from protolab.workspace.cards import embed_cards
+from protolab.workspace.choice import wanted_encoder
 from protolab.workspace.contents import pack
 from protolab.workspace.database import FORMAT_VERSION, Database
 from protolab.workspace.model import ProjectModel
@@ -335,6 +337,29 @@ def test_a_picture_that_the_encoder_cannot_use_is_left_out_and_named(desk):
     model = ProjectModel(desk.read(), load_encoder("pixels"))
     assert [picture.name for picture in model.pictures] == ["a", "b"]
     assert [str(cause) for cause in model.left_out.values()] == ["wall.png: the drawing is blank."]
+
+
+def test_an_example_in_the_wrong_class_is_pointed_out(desk):
+    for name in ("fish", "house"):
+        place = desk.edit.add_class(name)
+        for seed in range(4):
+            desk.edit.add_picture(place, pack(doodle(name, seed, 0.2)))
+    stray = desk.edit.add_picture(place, pack(doodle("fish", 4, 0.2)))
+    check = ProjectModel(desk.read(), load_encoder("drawings")).check
+    assert (check.right, check.total) == (8, 9)
+    assert {picture: like.name for picture, like in check.suspects.items()} == {stray: "fish"}
+
+
+def test_the_encoder_goes_by_ones_own_examples_unless_one_is_chosen(tmp_path):
+    path = tmp_path / "work.sqlite"
+    desk = Desk(path, last_project(Workspace(path), OWNER))
+    photo = pack(load_sample_images().filenames[0])
+    desk.edit.add_picture(None, photo)
+    assert wanted_encoder(desk.read()) == "drawings"
+    desk.edit.add_picture(desk.read().classes[0].id, photo)
+    assert wanted_encoder(desk.read()) == "photos"
+    desk.edit.choose_encoder("pixels")
+    assert wanted_encoder(Desk(path, desk.id).read()) == "pixels"
 
 
 def test_the_answer_equals_the_librarys_on_the_same_files(desk):

@@ -155,6 +155,13 @@ def test_an_import_that_was_cut_off_goes_on_where_it_was(desk, monkeypatch):
     assert desk.names()["cat"] == [f"{n}.png" for n in range(5)]
 
 
+def test_a_damaged_zip_does_not_hold_up_the_files_beside_it(desk):
+    files = {"cut.zip": b"PK", "a.png": png("cat"), "more.zip": zipped({"b/c.png": png("cat")})}
+    ((_, reason),) = send(desk, folder("add_files", files))
+    assert reason.startswith("cut.zip is not a folder or a readable zip")
+    assert desk.names() == {None: ["a.png", "c.png"]}
+
+
 def test_stopping_gives_up_files_but_no_other_change(desk):
     files = folder("add_files", {"a.png": png("cat")})
     carry_out(desk, files, {"do": "add_picture", "picture": STROKES}, stopped=2)

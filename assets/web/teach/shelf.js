@@ -155,7 +155,7 @@ class Shelf {
     this.projects.label.textContent = project.name;
     set(this.projects.button, labelled(`Project: ${project.name}`));
     const title = catalog[inUse]?.title ?? "Encoder";
-    this.encoders.label.textContent = title;
+    this.encoders.label.replaceChildren(title, html("span", { class: "aside" }, chosen ? "" : " (auto)"));
     set(this.encoders.button, labelled(`Encoder: ${title}${chosen ? "" : " (automatic)"}`));
 
     const offer = `${project.id} ${wanted}`;

@@ -5,9 +5,9 @@ from functools import partial
 
 from protolab.data import limits
 from protolab.data.folders import list_pictures, read_examples
-from protolab.data.pictures import Picture, PictureError, PictureFile
+from protolab.data.pictures import PictureError, PictureFile
 from protolab.encoders.choice import choose_encoder
-from protolab.encoders.hub import download
+from protolab.encoders.hub import PHOTO_ENCODERS, download
 from protolab.errors import InputError, counted
 from protolab.ui.encoders import shared_encoder
 from protolab.ui.pad import read_sent_files, read_sent_picture
@@ -58,8 +58,9 @@ class Clerk:
             else:
                 self._add(sender, request, [(request.place, picture)], Progress())  # never stopped
         elif request.do in WITH_FILES:
-            files = read_sent_files(self.seat.owner, request.files)
-            self._use_files(sender, request, files, progress)
+            refuse = partial(self._refuse, request)
+            if files := read_sent_files(self.seat.owner, request.files, refuse):
+                self._use_files(sender, request, files, progress)
         elif request.do == "delete_project":  # not in a transaction: it empties the log
             self.workspace.delete(self.seat.owner, request.project)
         else:
@@ -136,14 +137,13 @@ class Clerk:
                 f"That is {len(arrivals):,} files; a project holds {limits.MOST_PICTURES:,}."
             )
         project = self.workspace.read(self.seat.owner, request.project)
-        encoder = shared_encoder(project_encoder_name(project))
-        pictures: list[Picture] = [picture for _, picture in arrivals]
-        is_ink = encoder.prepare.kind == "ink" and choose_encoder(pictures) == "drawings"
+        encoder, pictures = project_encoder_name(project), [picture for _, picture in arrivals]
+        is_ink = encoder not in PHOTO_ENCODERS and choose_encoder(pictures) == "drawings"
         # Each picture has a receipt of its own, numbered on from the request's.
         signer, first = f"{sender} pictures", request.number * limits.MOST_PICTURES
         Intake(
             self.workspace.edit(self.seat.owner, request.project),
-            encoder if is_ink else None,
+            shared_encoder(encoder) if is_ink else None,
             once=lambda number: self.workspace.once(signer, first + number),
             refuse=partial(self._refuse, request),
         ).add(arrivals, self.workspace.last_receipt(signer) - first, progress)

@@ -23,16 +23,20 @@ def labels_dialog(clerk: Clerk) -> None:
 
 def _show(labels: Labels) -> None:
     answers = labels.answers
-    counts = Counter(answer["label"] for answer in answers).most_common(COUNTS_LISTED)
-    tally = " · ".join(f"**{count:,}** {plain(name)}" for name, count in counts)
-    st.markdown(f"{tally}  \nNone of them was added to the project.")
+    verdicts = [
+        f"None of these (else {each['label']})" if each["unknown"] else each["label"]
+        for each in answers
+    ]
+    counts = Counter("None of these" if each["unknown"] else each["label"] for each in answers)
+    tally = " · ".join(f"{plain(name)}: **{n:,}**" for name, n in counts.most_common(COUNTS_LISTED))
+    st.markdown(f"{tally}  \nThese files were not added to the project.")
     table = {
         "File": [answer["file"] for answer in answers],
-        "Label": [answer["label"] for answer in answers],
+        "Label": verdicts,
         "Probability": [max(answer["probabilities"].values()) for answer in answers],
     }
     bar = st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1)
-    st.dataframe(table, height=300, column_config={"Probability": bar})
+    st.container(key="teach_labels").dataframe(table, column_config={"Probability": bar})
     if labels.unusable:
         with st.expander(f"{counted(len(labels.unusable), 'file')} could not be used"):
             st.text("\n".join(labels.unusable))

@@ -92,6 +92,8 @@ def mixture(model: ProjectModel, is_stand_in: bool) -> str:
 
 def mismatch(model: ProjectModel, is_drawn: bool) -> str:
     """Says so if the picture on the pad is not of the kind that the encoder is for."""
+    if model.classifier is None:
+        return ""
     if model.encoder.prepare.kind == "ink":
         return "" if is_drawn else "This looks like a photo, and this encoder sees only lines."
     return "This drawing is being read as a photo." if is_drawn else ""
