@@ -36,6 +36,7 @@ class Guarded(Method):
 
     title = "Guarded"
     summary = "Estimates how much of the pool is junk, and the more it finds, the less it lets in."
+    assignment_equation = "softmax(−{sharpness:.2f} d/T − crowding), with crowding {handicap:.2f}"
     mask_equation = "σ(likeness − doubt) × pace = σ({likeness:.2f} − {doubt:.2f}) × {pace:.2f}"
     expects_any_pool = True
 

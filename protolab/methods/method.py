@@ -55,7 +55,8 @@ class Method(nn.Module):
 
     title: ClassVar[str]
     summary: ClassVar[str]  # one plain sentence, shown in the app
-    # How the inspector writes m for one point and class. Fields name entries of `Step.details`.
+    # How the inspector writes z and m for one point and class. Fields name `Step.details`.
+    assignment_equation: ClassVar[str] = ""  # empty for the paper's soft assignment
     mask_equation: ClassVar[str] = "no mask"
     # Whether calibration may also deal it pools that lack some of the classes, or all of them.
     expects_any_pool: ClassVar[bool] = False

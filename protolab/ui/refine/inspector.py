@@ -7,7 +7,6 @@ import numpy as np
 
 from protolab.data.episodes import JUNK
 from protolab.methods.method import Step, method_class
-from protolab.methods.prototypes import log_probabilities
 from protolab.scenes.deal import UNKNOWN
 from protolab.scenes.scene import Member
 from protolab.ui.map import Role, prototype_id
@@ -52,7 +51,7 @@ def tile(stage: Stage, member: Member, role: Role = "unlabeled") -> dict[str, An
 
 
 def _unlabeled(stage: Stage, j: int) -> dict[str, Any]:
-    trace, method = stage.outcome.trace, stage.outcome.settings.method
+    trace, method = stage.outcome.trace, method_class(stage.outcome.settings.method)
     step = trace.steps[-1]
     nearest = int(step.distances[j].argmin())
     columns = (step.distances, step.assignments, step.masks, step.weights)
@@ -61,10 +60,8 @@ def _unlabeled(stage: Stage, j: int) -> dict[str, Any]:
         "rows": list(zip(*(column[j].tolist() for column in columns), strict=True)),
         "nearest": nearest,
         "temperature": trace.temperature.item(),
-        "is_soft": step.assignments[j].allclose(
-            log_probabilities(step.distances[j], trace.temperature).exp()
-        ),
-        "mask_equation": _filled(method_class(method).mask_equation, step, j, nearest),
+        "assignment_equation": _filled(method.assignment_equation, step, j, nearest),
+        "mask_equation": _filled(method.mask_equation, step, j, nearest),
     }
 
 
