@@ -18,7 +18,7 @@ IMAGENET_MEAN, IMAGENET_SPREAD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
 # Each view is scaled to this length. docs/photos.md tells how the lengths were chosen.
 VIEWS = {
-    "photos": {"kind": 1.0, "parts": 1.0, "layout": 0.9},
+    "photos": {"subject": 1.0, "parts": 1.3, "layout": 1.15},
     "photos-small": {"parts": 1.0, "layout": 0.6},
     "dinov2": {"kind": 1.0},
 }
@@ -51,8 +51,11 @@ def join(views: dict[str, Tensor], name: str) -> Tensor:
 
 
 def _dinov2_views(model: Any, batch: Tensor) -> dict[str, Tensor]:
-    """The class token knows what kind of thing it sees, and all but ignores its pose."""
-    return {"kind": model(batch)}
+    tokens = model.forward_features(batch)
+    patches = tokens[:, model.num_prefix_tokens :].unflatten(1, (16, 16))
+    # The class token knows what kind of thing it sees, and all but ignores its pose.
+    kind, middle = tokens[:, 0], patches[:, 3:-3, 3:-3].mean(dim=(1, 2))
+    return {"kind": kind, "subject": normalize(kind) + 0.6 * normalize(middle)}
 
 
 def _mobilenet_views(model: Any, batch: Tensor) -> dict[str, Tensor]:
