@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from protolab.data.cache import prepared
 from protolab.data.dataset import Dataset
 from protolab.data.datasets import load_dataset, split_classes
-from protolab.data.doodles import doodle_dataset
+from protolab.data.doodles.hasty import hasty_symbols
 from protolab.data.pictures import PictureError
 from protolab.data.turns import PixelSet
 from protolab.encoders import Encoder
@@ -25,9 +25,9 @@ from protolab.workspace.cards import Card
 from protolab.workspace.jobs import Job, Progress
 from protolab.workspace.project import Project
 
-UNSEEN_CLASSES, UNSEEN_EACH = 20, 20  # few enough to score every second or two
+UNSEEN_CLASSES, UNSEEN_EACH = 20, 12  # few enough to score every second or two
 TRAINING_PICTURES, FEWEST_EACH = 12_000, 20
-DOODLE_CLASSES, DOODLES_EACH = 128, 12
+UNSEEN_SYMBOLS, TRAINING_SYMBOLS, SYMBOLS_EACH = range(1, 21), range(21, 141), 11
 OWN_EACH = 60
 FEWEST_TO_TUNE = 3  # of a class: a pair to learn from, and one to hold out
 
@@ -86,19 +86,14 @@ class Preparation:
 
 
 def _unseen_classes(source: str | Path) -> Dataset:
-    if source == "doodles":  # invented symbols like those that it learns from, but other ones
-        symbols = doodle_dataset("train", UNSEEN_EACH)
-        return _some_classes(
-            symbols, range(len(symbols.class_names))[-UNSEEN_CLASSES:], UNSEEN_EACH
-        )
+    if source == "doodles":
+        return hasty_symbols(UNSEEN_SYMBOLS, UNSEEN_EACH)
     return _thinned(load_dataset(source, "val"), UNSEEN_CLASSES, UNSEEN_EACH)
 
 
 def _training_classes(source: str | Path) -> Dataset:
-    if source == "doodles":  # each has to be drawn first
-        return _some_classes(
-            doodle_dataset("train", DOODLES_EACH), range(DOODLE_CLASSES), DOODLES_EACH
-        )
+    if source == "doodles":
+        return hasty_symbols(TRAINING_SYMBOLS, SYMBOLS_EACH)
     data = load_dataset(source, "train")
     classes = len(data.class_names)
     return _thinned(data, classes, max(FEWEST_EACH, TRAINING_PICTURES // classes))
@@ -108,10 +103,6 @@ def _thinned(data: Dataset, classes: int, each: int) -> Dataset:
     """The first pictures of some classes, which are spread evenly over all."""
     count = len(data.class_names)
     chosen = np.linspace(0, count - 1, min(classes, count)).round().astype(int)
-    return _some_classes(data, chosen.tolist(), each)
-
-
-def _some_classes(data: Dataset, chosen: Sequence[int], each: int) -> Dataset:
     members = {
         data.class_names[label]: [
             data.pictures[index] for index in np.flatnonzero(data.labels == label)[:each].tolist()

@@ -16,6 +16,7 @@ DATA = {
     FOLDER: "A folder on this machine",
 }
 MOST_VALIDATIONS = 60
+SHORT_RUN, SHORT_RUN_WAY = 60, 32  # smaller episodes, so that a short run takes enough steps
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class Plan:
         names = ("way", "shot", "distance", "method", "architecture")
         changes = {name: getattr(self, name) for name in names if getattr(self, name)}
         recipe = make_recipe(self.recipe, kind, **changes)
+        if self.recipe == "fast" and not self.way and self.seconds <= SHORT_RUN:
+            recipe = replace(recipe, way=min(recipe.way, SHORT_RUN_WAY))
         room = smallest_class - recipe.shot - recipe.unlabeled if smallest_class else recipe.queries
         return replace(
             recipe,

@@ -7,7 +7,6 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from scipy.linalg import orthogonal_procrustes
-from scipy.spatial.distance import cdist
 from scipy.stats import binomtest
 
 from protolab.data.turns import PixelSet
@@ -45,7 +44,7 @@ class Snapshot:
     loss: float  # the mean since the snapshot before; NaN at the start
     score: Score | None  # None between validations
     places: Points
-    at_home: int  # pictures on the map whose nearest neighbour, by embedding, is of their class
+    between: float  # the share of the mapped pictures' variance that lies between their classes
     wrong: frozenset[int]  # the held-out pictures on the map that get another class
     support: Pixels  # (rows, classes, C, H, W): a corner of the episode
     queries: Pixels
@@ -96,12 +95,11 @@ class Film:
         for validation in report.validations.values():
             mean, margin = validation.accuracy.mean, validation.accuracy.ci95
             score, self.test_way = Score(mean, mean - margin, mean + margin), validation.way
-        neighbours = (cdist(vectors, vectors) + np.diag(np.full(len(vectors), np.inf))).argmin(1)
-        at_home = int((self.labels[neighbours] == self.labels).sum())
+        between = between_share(vectors, self.labels)
         places = aligned_map(vectors, self.snapshots[-1].places if self.snapshots else None)
         seconds = report.seconds if report.step else 0.0
         self.snapshots.append(
-            Snapshot(report.step, seconds, loss, score, places, at_home, wrong, *_episode(trainer))
+            Snapshot(report.step, seconds, loss, score, places, between, wrong, *_episode(trainer))
         )
 
 
@@ -121,6 +119,12 @@ def aligned_map(vectors: NDArray[np.float32], before: Points | None) -> Points:
         places = places @ orthogonal_procrustes(places, before)[0]
     low, high = places.min(axis=0), places.max(axis=0)
     return (places - (low + high) / 2) / np.maximum((high - low) / 2, 1e-9) * HALF_SIZE
+
+
+def between_share(vectors: NDArray[np.float32], labels: NDArray[np.int64]) -> float:
+    """0 if all classes have the same mean, and 1 if each class is a single point."""
+    means = np.stack([vectors[labels == label].mean(axis=0) for label in range(labels.max() + 1)])
+    return float(means[labels].var(axis=0).sum() / (vectors.var(axis=0).sum() or 1))
 
 
 def _first_of_each(data: PixelSet, count: int) -> NDArray[np.int64]:

@@ -5,7 +5,7 @@ import streamlit as st
 from protolab.device import describe_device
 from protolab.methods.method import method_class
 from protolab.methods.settings import DISTANCES, METHODS
-from protolab.scenes.train.plan import DATA, FINE_TUNE, FOLDER, OWN, Plan
+from protolab.scenes.train.plan import DATA, FINE_TUNE, FOLDER, OWN
 from protolab.scenes.train.run import BUSY
 from protolab.ui.access import is_owner
 from protolab.ui.train.state import Bench, choose, control, start_run
@@ -68,9 +68,7 @@ def _train_button(bench: Bench) -> None:
 
 def _more_settings(bench: Bench) -> None:
     menu = st.popover("More", icon=":material/tune:", disabled=bench.is_running)
-    recipe = Plan(recipe=bench.plan.recipe, method=bench.plan.method).full_recipe(
-        bench.film.kind if bench.film else "ink"
-    )
+    recipe = bench.plan.full_recipe(bench.film.kind if bench.film else "ink")
     episode, model = menu.columns(2, gap="medium", width=520)
     with episode:
         way = {"min_value": 2, "max_value": 120, "default": recipe.way}

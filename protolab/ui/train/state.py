@@ -108,7 +108,7 @@ def _prepared_bench(plan: Plan) -> Bench:
         preparation.job.result()
     if not (material := preparation.material):
         return Bench(plan, preparation=preparation)
-    film = _opening_film(replace(plan, seconds=Plan.seconds), material)
+    film = _opening_film(plan, material)
     if not material.is_whole:
         return Bench(plan, film=film, preparation=preparation)
     return Bench(plan, film=film, material=material)

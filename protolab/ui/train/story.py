@@ -5,8 +5,14 @@ from protolab.scenes.train.run import Run
 from protolab.scenes.train.snapshots import Film, Score, Snapshot
 
 
+def last_scored(film: Film, now: Snapshot) -> Snapshot:
+    return [each for each in film.snapshots if each.score and each.step <= now.step][-1]
+
+
 def latest_score(film: Film, now: Snapshot) -> Score:
-    return [each.score for each in film.snapshots if each.score and each.step <= now.step][-1]
+    score = last_scored(film, now).score
+    assert score
+    return score
 
 
 def what_to_notice(film: Film, now: Snapshot, run: Run | None) -> str:
@@ -16,20 +22,18 @@ def what_to_notice(film: Film, now: Snapshot, run: Run | None) -> str:
         return _on_tuning(film, now, before, score) + invitation
     if not now.step:
         return (
-            f"The random start: the network has learned nothing, and only {first.at_home} of these "
-            f"{len(film.labels)} pictures lie next to one of their own class. It will never train "
-            f"on these classes.{invitation}"
+            "The random start. The network will train on other classes, and never on these. "
+            f"Do these gather into groups all the same?{invitation}"
         )
-    if score.low <= before.high:
-        return (
-            f"After {counted(now.step, 'episode')}, accuracy on unseen classes is {score.mean:.0%}, "
-            f"against {before.mean:.0%} at the random start: no clear gain."
-        )
-    return (
-        f"After {counted(now.step, 'episode')} on other classes, {now.at_home} of these "
-        f"{len(film.labels)} pictures lie next to one of their own class ({first.at_home} at the "
-        f"start), and accuracy has gone from {before.mean:.0%} to {score.mean:.0%}."
+    gaps = (
+        f"After {counted(now.step, 'episode')} on other classes, the gaps between these classes "
+        f"make up {now.between:.0%} of the pictures’ spread ({first.between:.0%} at the start)."
     )
+    if last_scored(film, now) is first:
+        return gaps
+    if score.low > before.high:
+        return f"{gaps} Accuracy has risen from {before.mean:.0%} to {score.mean:.0%}."
+    return f"{gaps} Accuracy shows no clear gain: {before.mean:.0%} then, {score.mean:.0%} now."
 
 
 def _on_tuning(film: Film, now: Snapshot, before: Score, score: Score) -> str:

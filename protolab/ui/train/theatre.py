@@ -1,4 +1,4 @@
-"""The main picture: the map, the curves and the episode at one moment, and the slider to pick it."""
+"""The main picture: the map, the curves and the episode at one moment, and a slider for time."""
 
 import base64
 import io
@@ -12,15 +12,18 @@ from PIL import Image
 from protolab.scenes.train.material import Pixels
 from protolab.scenes.train.run import Run
 from protolab.scenes.train.snapshots import Film, Snapshot
+from protolab.ui.components import web_component
 from protolab.ui.map import Dot, Frame, Panel, picture_map
 from protolab.ui.markup import show_markup
 from protolab.ui.theme import class_look, plain
 from protolab.ui.thumbnails import thumbnail_url
-from protolab.ui.train.story import latest_score, what_to_notice
-from protolab.ui.widgets import tied
+from protolab.ui.train.story import last_scored, latest_score, what_to_notice
 
-HEIGHT = "max(420px, 100vh - 196px)"
+HEIGHT = "max(420px, 100vh - 172px)"
 SECOND = "train_second"  # the one that is shown; None follows the run
+SCRUBBER = "train_scrubber"
+
+_scrubber = web_component("train/scrubber")
 
 
 def show_film(film: Film, run: Run | None, planned: int) -> None:
@@ -38,19 +41,14 @@ def show_film(film: Film, run: Run | None, planned: int) -> None:
     with charts:
         show_markup("train_charts", "train/charts.html", **_charts(film, snapshots, now, length))
     with st.container(key="train_time", gap=None):
-        tied(
-            st.slider,
-            "Time in training",
-            "train_slider",
-            end if second is None else min(second, end),
-            lambda new: st.session_state.update({SECOND: new if new < end else None}),
-            min_value=0,
-            max_value=length,
-            format="%d s",
-            disabled=len(snapshots) < 2,
-            label_visibility="collapsed",
-        )
+        data = {"film": id(film), "second": second, "end": end, "length": length}
+        _scrubber(key=SCRUBBER, data=data, on_move_change=_move)
         st.markdown(plain(what_to_notice(film, now, run)))
+
+
+def _move() -> None:
+    if move := st.session_state[SCRUBBER].get("move"):
+        st.session_state[SECOND] = move["second"]
 
 
 def _show_map(film: Film, now: Snapshot) -> None:
@@ -74,7 +72,7 @@ def _show_map(film: Film, now: Snapshot) -> None:
     moment = f"episode {now.step:,}" if now.step else start
     looks = [class_look(name, slot) for slot, name in enumerate(names)]
     panel = Panel([frame], f"{title} · {moment}")
-    picture_map("train_map", looks, dots, [panel], note="PCA", height=HEIGHT)
+    picture_map("train_map", looks, dots, [panel], note="PCA, stretched to fit", height=HEIGHT)
 
 
 def _charts(film: Film, snapshots: list[Snapshot], now: Snapshot, length: int) -> dict[str, Any]:
@@ -87,6 +85,7 @@ def _charts(film: Film, snapshots: list[Snapshot], now: Snapshot, length: int) -
         "now": now,
         "cursor": now.seconds / length_shown,
         "score": latest_score(film, now),
+        "scored_at": last_scored(film, now).seconds / length_shown,
         "scores": scores,
         "floor": max(0, math.ceil(10 * min(score.low for _, score in scores)) - 1) / 10,
         "losses": losses,
