@@ -28,8 +28,8 @@ def tidy_name(name: str, of: str) -> str:
 
 
 class Editor:
-    def __init__(self, database: Database, project: int) -> None:
-        self._database, self._project = database, project
+    def __init__(self, database: Database, owner: str, project: int) -> None:
+        self._database, self._owner, self._project = database, owner, project
         self._run, self._value = database.run, database.value
 
     @contextmanager
@@ -48,9 +48,8 @@ class Editor:
 
     def choose_encoder(self, name: str | None) -> None:
         """None leaves the choice to ProtoLab."""
-        owner = self._value("SELECT owner FROM projects WHERE id = ?", self._project)
         if name is not None:
-            check_choice("encoder", name, [*CATALOG, *own_encoders(owner or "")])
+            check_choice("encoder", name, [*CATALOG, *own_encoders(self._owner)])
         with self.change():
             self._run("UPDATE projects SET encoder = ? WHERE id = ?", name, self._project)
 

@@ -60,7 +60,7 @@ class Workspace:
             self.delete(keeper, abandoned)
         project = self.create(keeper, self.free_name(owner, name))
         try:
-            yield project, Editor(self._database, project)
+            yield project, Editor(self._database, owner, project)
         except BaseException:
             self.delete(keeper, project)
             raise
@@ -75,7 +75,7 @@ class Workspace:
 
     def edit(self, owner: str, project: int) -> Editor:
         self._revision(owner, project)
-        return Editor(self._database, project)
+        return Editor(self._database, owner, project)
 
     def delete(self, owner: str, project: int) -> None:
         """For good, with every picture that no other project holds."""

@@ -4,6 +4,7 @@ import logging
 import math
 import threading
 from statistics import fmean
+from time import perf_counter
 
 import torch
 from cachetools import LRUCache
@@ -61,8 +62,10 @@ class Run:
             losses += [report.loss] if math.isfinite(report.loss) else []
             is_last = report.fraction == 1 or self.stop.is_set()
             if report.validations or report.seconds >= due or is_last:
+                began = perf_counter()
                 film.take(trainer, report, fmean(losses) if losses else math.nan)
-                self.film, due, losses = film, report.seconds + gap, []
+                self.film, losses = film, []
+                due = report.seconds + perf_counter() - began + gap
 
     def _keep(self, trainer: Trainer | FineTuner, progress: Progress) -> None:
         def report(done: int, total: int) -> None:

@@ -19,7 +19,9 @@ from protolab.training.trainer import Progress, Trainer
 from protolab.training.validation import network_outputs
 
 MAP_CLASSES, MAP_EACH = 5, 12
+FILL = 0.94  # of the map's frame: a tight class at its edge needs room for its ring
 SHOWN_CLASSES, SHOWN_EACH = 7, 2  # of an episode
+ALL_SCORED = 4  # snapshots: the first seconds bring the most change
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,9 @@ class Film:
     def take(self, trainer: Trainer | FineTuner, report: Progress, loss: float) -> None:
         encoder, was_training = trainer.encoder, trainer.encoder.training
         vectors = network_outputs(encoder.eval(), torch.from_numpy(self._pixels)).cpu().numpy()
+        validations = list(report.validations.values())
+        if isinstance(trainer, Trainer) and not validations and len(self.snapshots) < ALL_SCORED:
+            validations = [validator(encoder) for validator in trainer.validators.values()]
         encoder.train(was_training)
         if not np.isfinite(vectors).all():
             return  # it has diverged, and the trainer ends the run
@@ -92,7 +97,7 @@ class Film:
             right = trainer.held_out_right().numpy()
             score = Score.of_count(int(right.sum()), len(right))
             wrong = frozenset(np.flatnonzero(~right[self._tested]).tolist())
-        for validation in report.validations.values():
+        for validation in validations:
             mean, margin = validation.accuracy.mean, validation.accuracy.ci95
             score, self.test_way = Score(mean, mean - margin, mean + margin), validation.way
         between = between_share(vectors, self.labels)
@@ -118,7 +123,7 @@ def aligned_map(vectors: NDArray[np.float32], before: Points | None) -> Points:
         places = places - places.mean(axis=0)
         places = places @ orthogonal_procrustes(places, before)[0]
     low, high = places.min(axis=0), places.max(axis=0)
-    return (places - (low + high) / 2) / np.maximum((high - low) / 2, 1e-9) * HALF_SIZE
+    return (places - (low + high) / 2) / np.maximum((high - low) / 2, 1e-9) * FILL * HALF_SIZE
 
 
 def between_share(vectors: NDArray[np.float32], labels: NDArray[np.int64]) -> float:

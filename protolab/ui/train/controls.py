@@ -5,6 +5,7 @@ import streamlit as st
 from protolab.device import describe_device
 from protolab.methods.method import method_class
 from protolab.methods.settings import DISTANCES, METHODS
+from protolab.paths import data_folder
 from protolab.scenes.train.plan import DATA, FINE_TUNE, FOLDER, OWN
 from protolab.scenes.train.run import BUSY
 from protolab.ui.access import is_owner
@@ -17,13 +18,14 @@ ABOUT = {
     "paper": "Snell et al.’s plain episodes. It needs far longer.",
 }
 SECONDS = (5, 10, 20, 30, 60, 120, 300, 600, 1800)
+LONGEST_FOR_GUESTS = 120  # others may be waiting
 NETWORKS = {"conv4": "Conv-4", "resnet": "Small ResNet"}
 SETTINGS = ("way", "shot", "distance", "method", "architecture")
 
 
 def plan_controls(bench: Bench) -> None:
     plan, locked = bench.plan, {"disabled": bench.is_running}
-    data = [name for name in DATA if name != FOLDER or is_owner()]
+    data = [name for name in DATA if is_owner() or name not in _owner_only()]
     control(st.selectbox, "Data", "data", options=data, format_func=DATA.get, **locked)
     if plan.data == FOLDER:
         control(st.text_input, "Folder", "folder", placeholder="~/pictures", **locked)
@@ -31,7 +33,8 @@ def plan_controls(bench: Bench) -> None:
     options = {"options": recipes, "format_func": RECIPES.get, "required": True, **locked}
     control(st.segmented_control, "Recipe", "recipe", width="stretch", **options)
     st.caption(ABOUT[plan.recipe])
-    control(st.select_slider, "Time", "seconds", options=SECONDS, format_func=_duration, **locked)
+    times = [seconds for seconds in SECONDS if seconds <= LONGEST_FOR_GUESTS or is_owner()]
+    control(st.select_slider, "Time", "seconds", options=times, format_func=_duration, **locked)
     with st.container(horizontal=True, gap="xsmall", wrap=False):
         _train_button(bench)
         if plan.recipe != FINE_TUNE:
@@ -39,6 +42,11 @@ def plan_controls(bench: Bench) -> None:
     st.caption(f":material/memory: Runs on {describe_device()}")
     if bench.is_waiting:
         st.info(BUSY, icon=":material/hourglass_top:")
+
+
+def _owner_only() -> list[str]:
+    """Folders, and a data set whose absence only the owner can mend."""
+    return [FOLDER] if (data_folder() / "miniimagenet").is_dir() else [FOLDER, "miniimagenet"]
 
 
 def _duration(seconds: int) -> str:

@@ -23,6 +23,7 @@ RUNS = Runs()
 TUNING_SECONDS = 10
 
 _preparation = lru_cache(maxsize=8)(Preparation)
+_own_preparation = lru_cache(maxsize=64)(Preparation)  # small, and one for each visitor
 _opening_film = lru_cache(maxsize=16)(opening_film)
 
 
@@ -99,7 +100,7 @@ def _prepared_bench(plan: Plan) -> Bench:
     if plan.data == OWN:
         project, is_tuning = current_project(), plan.recipe == FINE_TUNE
         start = shared_encoder(project_encoder_name(project)) if is_tuning else None
-        preparation = _preparation(project, plan.recipe, start)
+        preparation = _own_preparation(project, plan.recipe, start)
     elif plan.data == FOLDER:
         preparation = _preparation(_folder(plan), plan.recipe, None)
     else:

@@ -5,6 +5,8 @@ from typing import Any
 
 import streamlit as st
 
+from protolab.scenes.train.plan import FOLDER, OWN
+from protolab.ui.access import is_owner
 from protolab.ui.theme import plain
 from protolab.ui.train.fetching import download_offer, is_downloading
 from protolab.ui.train.state import Bench, prepare_again, set_bench
@@ -44,7 +46,10 @@ def _main(phase: tuple[bool, ...]) -> None:
             download_offer(bench.plan.data)
         elif bench.problem:
             st.markdown(plain(bench.problem))
-            st.button("Look again", on_click=prepare_again)
+            if bench.plan.data == OWN:
+                st.page_link("pages/teach.py", label="Go to Teach", icon=":material/draw:")
+            elif is_owner() and (bench.plan.data != FOLDER or bench.plan.folder):
+                st.button("Look again", on_click=prepare_again)
         else:
             st.markdown("Getting the pictures ready…")
 
@@ -59,7 +64,7 @@ def _status(bench: Bench) -> None:
         return
     if run and run.problem:
         st.error(plain(run.problem))
-    if bench.film and bench.problem:
+    if bench.film and bench.problem:  # an earlier run is still on show
         st.warning(plain(bench.problem))
     if run:
         st.caption(outcome(run))
