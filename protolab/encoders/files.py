@@ -53,7 +53,7 @@ def load_encoder(
         encoder = _read(path)
     except (SafetensorError, LookupError, TypeError, RuntimeError, json.JSONDecodeError) as error:
         raise InputError(f"{path} is damaged, or is not a ProtoLab encoder ({error}).") from error
-    encoder.network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    encoder.network.to(memory_format=torch.channels_last)
     return encoder.requires_grad_(False).to(pick_device(device))
 
 

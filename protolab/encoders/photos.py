@@ -20,7 +20,7 @@ IMAGENET_MEAN, IMAGENET_SPREAD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 VIEWS = {
     "photos": {"subject": 1.0, "parts": 1.3, "layout": 1.15},
     "photos-small": {"parts": 1.0, "layout": 0.6},
-    "dinov2": {"kind": 1.0},
+    "dinov2": {"kind": 1.0, "quarters": 0.4},
 }
 
 
@@ -55,7 +55,12 @@ def _dinov2_views(model: Any, batch: Tensor) -> dict[str, Tensor]:
     patches = tokens[:, model.num_prefix_tokens :].unflatten(1, (16, 16))
     # The class token knows what kind of thing it sees, and all but ignores its pose.
     kind, middle = tokens[:, 0], patches[:, 3:-3, 3:-3].mean(dim=(1, 2))
-    return {"kind": kind, "subject": normalize(kind) + 0.6 * normalize(middle)}
+    quarters = adaptive_avg_pool2d(instance_norm(patches.permute(0, 3, 1, 2)), 2)
+    return {
+        "kind": kind,
+        "subject": normalize(kind) + 0.6 * normalize(middle),
+        "quarters": quarters.flatten(1),  # what tells a picture from its mirror image
+    }
 
 
 def _mobilenet_views(model: Any, batch: Tensor) -> dict[str, Tensor]:
@@ -94,4 +99,4 @@ def load_backbone(backbone: Backbone, device: torch.device) -> nn.Module:
             f"{file} is damaged. Fetch it again: "
             f"`hf download {backbone.repository} model.safetensors --force-download`."
         ) from error
-    return model.eval().requires_grad_(False).to(device, memory_format=torch.channels_last)
+    return model.eval().requires_grad_(False).to(device).to(memory_format=torch.channels_last)

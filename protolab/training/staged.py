@@ -94,7 +94,7 @@ def _directions(angles: ArrayLike) -> NDArray[np.float64]:
 
 
 def _pick(luck: Generator, photos: Photos) -> Image.Image:
-    return photos[luck.integers(len(photos))].resize((SIDE, SIDE))
+    return photos[int(luck.integers(len(photos)))].resize((SIDE, SIDE))
 
 
 def _tinted(photo: Image.Image, colour: Sequence[int], detail: float) -> Image.Image:
