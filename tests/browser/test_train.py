@@ -46,7 +46,7 @@ def test_a_run_outlasts_a_reload_keeps_others_waiting_and_can_be_used(page, new_
 def test_a_fine_tuned_encoder_is_downloaded_removed_and_loaded_again(page, tmp_path):
     visit(page, "/train")
     choose_data(page, "My classes")
-    expect(page.get_by_text("Before fine")).to_be_visible()
+    expect(page.get_by_text("Your classes")).to_be_visible()
     wait_until_ready(page)
     button(page, "Train").click()
     expect(page.locator(".map-heading")).to_contain_text("episode")

@@ -10,6 +10,7 @@ import pytest
 import torch
 from safetensors.torch import save
 
+from protolab.data.doodles import doodle
 from protolab.data.zips import Zip
 from protolab.encoders import load_encoder
 from protolab.errors import InputError
@@ -23,6 +24,7 @@ from protolab.training.trainer import Trainer
 from protolab.workspace import library
 from protolab.workspace.archive import open_project_file, read_project_file, write_project_file
 from protolab.workspace.choice import wanted_encoder
+from protolab.workspace.contents import pack
 from protolab.workspace.jobs import Progress
 from protolab.workspace.starter import last_project
 from protolab.workspace.store import Workspace
@@ -142,6 +144,17 @@ def test_fine_tuning_changes_a_copy_and_never_sees_the_held_out_pictures(project
     held_out = start.embed(card.load() for card in own.validation_cards)
     guesses = np.linalg.norm(held_out[:, None] - known, axis=-1).argmin(axis=1)
     assert done.film.snapshots[0].score.mean == np.mean(guesses == [0, 1, 2])
+
+
+def test_four_classes_of_two_pictures_are_enough_to_train_from_the_start(workspace):
+    editor = workspace.edit("ada", created := workspace.create("ada", "Few"))
+    for name in ("cat", "sun", "key", "car"):
+        place = editor.add_class(name)
+        for seed in range(2):
+            editor.add_picture(place, pack(doodle(name, seed)))
+    trainer = make_trainer(Plan(OWN, recipe="paper"), prepare(workspace.read("ada", created)))
+    assert list(islice(trainer.reports(), 3))[-1].loss > 0
+    assert trainer.best_encoder(rounds=8).scale > 0
 
 
 def test_own_classes_that_cannot_be_trained_on_say_why(project):

@@ -74,8 +74,11 @@ class Preparation:
         prepare = Preprocessing(kind, make_recipe(recipe, kind).size)
         validation = PixelSet(prepared(unseen, prepare, report), unseen.labels, unseen.class_names)
         cards = [
-            Card(hashlib.sha256(pixels).hexdigest(), partial(unseen.pictures.__getitem__, index))
-            for index, pixels in enumerate(map(np.ascontiguousarray, validation.pixels))
+            Card(
+                hashlib.sha256(pixels.tobytes()).hexdigest(),
+                partial(unseen.pictures.__getitem__, index),
+            )
+            for index, pixels in enumerate(validation.pixels)
         ]
         stand_in = Corpus(unseen.name, validation, validation)
         self.material = Material(stand_in, kind, cards, is_whole=False)

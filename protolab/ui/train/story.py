@@ -17,7 +17,10 @@ def latest_score(film: Film, now: Snapshot) -> Score:
 
 def what_to_notice(film: Film, now: Snapshot, run: Run | None) -> str:
     first, score = film.snapshots[0], latest_score(film, now)
-    before, invitation = latest_score(film, first), "" if run else " Press Train."
+    before, invitation = (
+        latest_score(film, first),
+        " Press Train." if film.is_whole and not run else "",
+    )
     if film.is_tuning:
         return _on_tuning(film, now, before, score) + invitation
     if not now.step:
