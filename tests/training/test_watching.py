@@ -26,6 +26,7 @@ from protolab.workspace.archive import open_project_file, read_project_file, wri
 from protolab.workspace.choice import wanted_encoder
 from protolab.workspace.contents import pack
 from protolab.workspace.jobs import Progress
+from protolab.workspace.model import ProjectModel
 from protolab.workspace.starter import last_project
 from protolab.workspace.store import Workspace
 
@@ -153,8 +154,10 @@ def test_four_classes_of_two_pictures_are_enough_to_train_from_the_start(workspa
         for seed in range(2):
             editor.add_picture(place, pack(doodle(name, seed)))
     trainer = make_trainer(Plan(OWN, recipe="paper"), prepare(workspace.read("ada", created)))
-    assert list(islice(trainer.reports(), 3))[-1].loss > 0
-    assert trainer.best_encoder(rounds=8).scale > 0
+    assert list(islice(trainer.reports(), 3))[-1].step == 2
+    model = ProjectModel(project := workspace.read("ada", created), trainer.best_encoder(rounds=8))
+    guesses = model.answer(project.examples[0].card).guesses
+    assert sum(guess.probability for guess in guesses) == pytest.approx(1)
 
 
 def test_own_classes_that_cannot_be_trained_on_say_why(project):
