@@ -8,7 +8,7 @@ from PIL import Image, ImageChops
 from scipy import ndimage
 from skimage.morphology import disk, skeletonize
 
-from protolab.data.paper import TINY, find_marks, is_many_coloured, without_ruling
+from protolab.data.paper import TINY, find_marks, is_many_coloured, sides, without_ruling
 from protolab.data.pictures import PictureError
 from protolab.data.specks import pen_width, without_scraps, without_specks
 from protolab.data.strokes import SIDE
@@ -96,7 +96,11 @@ def _clean_ink(picture: Image.Image) -> Image.Image | None:
     across = inked[:, :-2] | inked[:, 2:]
     columns = across | inked[:, 1:-1]
     lone = inked[1:-1, 1:-1] & ~(across[1:-1] | columns[:-2] | columns[2:])
-    return None if lone.any() else ImageChops.invert(grey)
+    if lone.any():
+        return None
+    if _is_framed(inked) and (inner := without_scraps(inked, np.ones_like(inked))).any():
+        return Image.fromarray(inner).convert("L")
+    return ImageChops.invert(grey)
 
 
 def _search(picture: Image.Image, may_zoom: bool = True) -> Image.Image:
@@ -112,7 +116,7 @@ def _search(picture: Image.Image, may_zoom: bool = True) -> Image.Image:
     # Each line is judged by its own strength, so that a pale pen holds up beside a dark one.
     nearby = ndimage.maximum_filter(contrast, 9)
     inked = (contrast > INK_LEVEL * nearby) & (nearby > faintest)
-    if not marks.is_flat or shrink > 1:
+    if not marks.is_flat or shrink > 1 or _is_framed(inked):
         inner = without_scraps(inked, marks.sheet)
         inked = inked if marks.is_flat and not inner.any() else inner
     if inked.any():
@@ -136,6 +140,11 @@ def _outlines(picture: Image.Image) -> Image.Image:
     small = np.asarray(picture.reduce(math.ceil(max(picture.size) / SIDE)))
     edges = ndimage.morphological_gradient(small, (3, 3, 1)).max(2)
     return Image.fromarray(edges > INK_LEVEL * edges.max()).convert("L")
+
+
+def _is_framed(inked: NDArray[np.bool_]) -> bool:
+    """Does a line run all along an edge, as round a screenshot or a table's cell?"""
+    return min(inked.shape) >= TINY and any(side.all() for side in sides(inked))
 
 
 def _is_only_dust(inked: NDArray[np.bool_]) -> bool:

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
+from skimage.morphology import skeletonize
 
 from protolab.data.ink import FAINTEST_INK, trimmed
-from protolab.data.paper import find_marks, is_many_coloured, without_ruling
+from protolab.data.paper import find_marks, is_many_coloured, paper_colour, without_ruling
 from protolab.data.pictures import Picture, read_picture
 from protolab.data.strokes import Sketch
 
@@ -17,6 +18,7 @@ GRAINIEST_PAPER = 0.14  # of the ink's strength
 MOST_UNEVEN = 0.15  # likewise
 WIDEST_LINES = 0.03  # half of a line's width, as a share of the drawing's size
 LEAST_BARE_PAPER = 0.25  # of the picture
+WIDEST_STROKES = 0.16  # as WIDEST_LINES, for one even pen on spotless paper
 
 
 def looks_like_drawing(picture: Picture) -> bool:
@@ -30,6 +32,8 @@ def looks_like_drawing(picture: Picture) -> bool:
     if pixels.getcolors(2):
         return True
     pixels = pixels.reduce(math.ceil(max(pixels.size) / SIDE))
+    if _is_one_pen(pixels):
+        return True
     marks = find_marks(pixels)
     contrast = without_ruling(marks, FAINTEST_INK).max(0)
     inked = contrast > 0.3 * contrast.max()
@@ -45,6 +49,26 @@ def looks_like_drawing(picture: Picture) -> bool:
         and _grain(pixels, contrast, bare) < GRAINIEST_PAPER * strength
         and _unevenness(pixels, inked, unruled) < MOST_UNEVEN * strength
         and _half_width(contrast > 0.2 * strength, inked) < WIDEST_LINES
+    )
+
+
+def _is_one_pen(pixels: Image.Image) -> bool:
+    """Are there only strokes of one strong ink on even paper, however thick, soft or small?"""
+    offsets = np.atleast_3d(np.asarray(pixels, np.float32)) - paper_colour(pixels)
+    contrast = abs(offsets).max(2)
+    inked = contrast > contrast.max() / 2
+    if contrast.max() < 100 or (contrast < 0.05 * contrast.max()).mean() < 0.4:
+        return False
+    ridge, depth = skeletonize(inked), ndimage.distance_transform_edt(np.pad(inked, 1))[1:-1, 1:-1]
+    narrow, wide = np.quantile(depth[ridge], [0.25, 0.9])
+    faint, strong = np.quantile(ndimage.maximum_filter(contrast, 3)[ridge], [0.2, 0.9])
+    away = ~ndimage.maximum_filter(inked, 2 * round(narrow) + 3)
+    return bool(
+        wide < 2.4 * narrow  # an object's parts differ in width, and in tone
+        and faint > 0.73 * strong
+        and (contrast[away] > 0.15 * strong).sum() < 0.15 * inked.sum()
+        and (offsets[ridge] / contrast[ridge][:, None]).std(0).max() < 0.1  # one hue
+        and _half_width(contrast > 0.2 * strong, inked) < WIDEST_STROKES
     )
 
 

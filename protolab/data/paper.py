@@ -76,18 +76,18 @@ def _is_flat(contrast: NDArray[np.float32]) -> bool:
     if bare.mean() < 0.25 or bare.sum() < 0.6 * (contrast <= 12).sum():
         return False
     broad = ndimage.minimum_filter(contrast > 6, _window(contrast) // 2, mode="nearest")
-    if not any(side.mean() > 0.1 for side in _sides(broad)):
+    if not any(side.mean() > 0.1 for side in sides(broad)):
         return True
     # A thick pen in a tight crop also reaches the edge: on every side, but all along none.
     inked = contrast > contrast.max() / 2
-    is_tight = all(0 < side.mean() < 0.95 for side in _sides(inked))
+    is_tight = all(0 < side.mean() < 0.95 for side in sides(inked))
     return is_tight and bool(inked.sum() > 0.7 * (contrast > 12).sum())
 
 
 def _has_dark_ink(planes: Planes) -> bool:
     """Where fine detail has two tones, the paper is the one that there is more of."""
     grey = planes.mean(0)
-    middle, rim = np.median(_middle(grey)), np.median(np.concatenate(_sides(grey)))
+    middle, rim = np.median(_middle(grey)), np.median(np.concatenate(sides(grey)))
     if middle > min(170, 2 * rim + 20):  # light paper, or paper that is far lighter than its table
         return True
     light, dark = _without_dark_lines(grey[None])[0], -_without_dark_lines(-grey[None])[0]
@@ -137,7 +137,7 @@ def _table(paper: Planes) -> Mask:
     ratio = (paper + 10) / (usual + 10)
     unlike = (ratio.max(0) < 0.42) | (ratio.max(0) > 1.3 * ratio.min(0))
     regions, _ = ndimage.label(unlike)
-    return unlike & np.isin(regions, np.concatenate(_sides(regions)))
+    return unlike & np.isin(regions, np.concatenate(sides(regions)))
 
 
 def _window(pixels: NDArray) -> int:
@@ -149,5 +149,5 @@ def _middle(pixels: NDArray) -> NDArray:
     return pixels[..., height // 4 : height - height // 4, width // 4 : width - width // 4]
 
 
-def _sides(pixels: NDArray) -> list[NDArray]:
+def sides(pixels: NDArray) -> list[NDArray]:
     return [pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]]

@@ -8,7 +8,7 @@ from protolab.data.ink import redraw
 from protolab.data.kinds import looks_like_drawing
 from protolab.data.pictures import PictureError, read_picture
 from protolab.data.strokes import Sketch
-from tests.core.papers import BLANKS, STYLES, lines, paint, photograph, tight
+from tests.core.papers import BLANKS, STYLES, jpeg, lines, paint, photograph, tight
 
 SEVEN = Sketch([np.array([(0.0, 0), (7, 0), (2, 12)])])
 
@@ -46,6 +46,20 @@ def test_thick_digits_become_single_lines(pen):
     for picture in (digit.reduce(10), paint(tight(digit))):
         assert redraw(picture, 28).mean() == pytest.approx(redraw(thin, 28).mean(), rel=0.2)
         assert likeness(picture, thin) > 0.75
+
+
+@pytest.mark.parametrize("pen", [15, 25])
+def test_small_soft_handwriting_is_a_drawing(pen):
+    digit = lines(SEVEN, (280, 280), 190, pen).reduce(10)
+    for picture in (digit, jpeg(digit), ImageOps.invert(digit).resize((224, 224))):
+        assert looks_like_drawing(picture)
+
+
+def test_a_line_along_the_edge_stays_if_it_is_part_of_the_drawing():
+    letter = Image.new("L", (150, 200), "white")
+    letter.paste(0, (0, 0, 150, 4))
+    letter.paste(0, (73, 0, 77, 200))
+    assert likeness(letter, ImageOps.expand(letter, 20, "white")) > 0.99
 
 
 def test_a_filled_shape_keeps_its_outline_in_a_photo():
