@@ -7,8 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from protolab.cli.options import ENCODER_HELP, Device, Seed
-from protolab.cli.output import show
-from protolab.errors import InputError
+from protolab.cli.output import check_writable, show
 
 
 def calibrate(
@@ -25,8 +24,7 @@ def calibrate(
 
     The network is left alone, so this takes no training.
     """
-    if out.is_dir() or not out.parent.is_dir():
-        raise InputError(f"Can't write {out}: give a file name in a folder that exists.")
+    check_writable(out)
 
     import torch
 

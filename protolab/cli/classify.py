@@ -7,9 +7,9 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from protolab.cli.options import ENCODER_HELP, Device, DistanceName, Json, MethodName, Steps
-from protolab.cli.output import report, show
-from protolab.errors import InputError
+from protolab.cli.options import Device, DistanceName, EncoderName, Json, MethodName, Steps
+from protolab.cli.output import Failures, check_writable, show
+from protolab.errors import InputError, counted
 from protolab.methods.settings import DEFAULT_METHOD, DEFAULT_STEPS, Settings
 
 
@@ -18,13 +18,11 @@ def classify(
         Path,
         Argument(help="A folder or zip with one sub-folder per class, or a project file."),
     ],
-    pictures: Annotated[list[str], Argument(help="The files or folders to label.")],
+    pictures: Annotated[list[str], Argument(help="The files, folders or zips to label.")],
     unlabeled: Annotated[
-        Path | None, Option(help="A folder of unlabeled pictures that refine the classes.")
+        Path | None, Option(help="A folder or zip of unlabeled pictures that refine the classes.")
     ] = None,
-    encoder: Annotated[
-        str | None, Option(help=f"{ENCODER_HELP} By default, the one that suits the examples.")
-    ] = None,
+    encoder: EncoderName = None,
     method: MethodName = DEFAULT_METHOD,
     distance: DistanceName = None,
     steps: Steps = DEFAULT_STEPS,
@@ -37,26 +35,24 @@ def classify(
     A picture that can't be used is named and left out, and the exit status is then 1.
     """
     Settings(method, distance, steps)  # refuses a mistyped name before torch loads
-    if csv and (csv.is_dir() or not csv.parent.is_dir()):
-        raise InputError(f"Can't write {csv}: give a file name in a folder that exists.")
+    if csv:
+        check_writable(csv)
 
-    from protolab.cli.labeling import Labeler, read_teaching
+    from protolab.cli.labeling import Labeler, pictures_in, read_teaching
     from protolab.data.folders import list_pictures
     from protolab.encoders import load_encoder
     from protolab.workspace.labels import labels_csv
 
     given, suited = read_teaching(examples, encoder)
     pool = given.unlabeled + (list_pictures(unlabeled) if unlabeled else [])
-    queries = [
-        picture
-        for name in pictures
-        for picture in (list_pictures(Path(name)) if Path(name).is_dir() else [name])
-    ]
-    if not queries:
+    failures = Failures()
+    if not (queries := pictures_in(pictures, failures)):
         raise InputError(f"There are no pictures to label in {', '.join(pictures)}.")
 
-    labeler = Labeler(load_encoder(suited, device), on_error=report)
+    labeler = Labeler(load_encoder(suited, device), failures)
     labeler.learn(given.classes, pool, method=method, distance=distance, steps=steps)
+    if given.loose:
+        show(f"Left out {counted(len(given.loose), 'file')} in no class's folder.", sys.stderr)
     if encoder is None:
         show(f"Using the {suited} encoder. Choose another with --encoder.", sys.stderr)
     for remark in labeler.remarks():
@@ -78,5 +74,5 @@ def classify(
             csv.write_bytes(labels_csv(labeler.class_names, answers))
         except OSError as error:
             raise InputError(f"Can't write {csv}: {error.strerror}.") from error
-    if labeler.failures:
+    if failures.count:
         raise Exit(1)

@@ -5,10 +5,10 @@ from dataclasses import asdict, replace
 from importlib.metadata import version
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from protolab.cli.options import Device, DistanceName, EncoderName, Json, MethodName, Seed, Steps
-from protolab.cli.output import show
+from protolab.cli.output import Failures, show
 from protolab.errors import counted
 from protolab.methods.settings import DEFAULT_METHOD, DEFAULT_STEPS, Settings
 
@@ -17,7 +17,7 @@ def evaluate(
     dataset: Annotated[
         str, Argument(help="A data set's name, or a folder or zip with one sub-folder per class.")
     ],
-    encoder: EncoderName = "drawings",
+    encoder: EncoderName = None,
     way: Annotated[int, Option(help="Classes in an episode.")] = 5,
     shot: Annotated[int, Option(help="Examples of each class.")] = 1,
     queries: Annotated[int, Option(help="Pictures of each class to classify.")] = 5,
@@ -35,18 +35,24 @@ def evaluate(
     device: Device = None,
     as_json: Json = False,
 ) -> None:
-    """Measure accuracy over many episodes, with a 95% interval."""
+    """Measure accuracy over many episodes, with a 95% interval.
+
+    A file of yours that can't be used is named and left out, and the exit status is then 1.
+    """
     settings = Settings(method, distance, steps)
     plain = replace(settings, method="none")
 
     from protolab import evaluation
-    from protolab.data.datasets import load_dataset
+    from protolab.data.datasets import DATASETS, load_dataset
     from protolab.data.episodes import EpisodeShape
     from protolab.encoders import load_encoder
+    from protolab.encoders.choice import choose_encoder
 
     shape = EpisodeShape(way, shot, queries, unlabeled, distractors, per_distractor)
-    model, data = load_encoder(encoder, device), load_dataset(dataset, split)
-    scores = evaluation.evaluate(data, model, shape, [settings, plain], episodes, seed)
+    data, failures = load_dataset(dataset, split), Failures()
+    encoder = encoder or choose_encoder(data.pictures)
+    model, on_error = load_encoder(encoder, device), None if dataset in DATASETS else failures
+    scores = evaluation.evaluate(data, model, shape, [settings, plain], episodes, seed, on_error)
     accuracy, gain = scores.accuracy(settings), scores.gain(settings, over=plain)
     if as_json:
         result = {
@@ -57,7 +63,7 @@ def evaluate(
             "dataset": dataset,
             "split": split,
             "classes": len(data.class_names),
-            "pictures": len(data.pictures),
+            "pictures": len(data.pictures) - failures.count,
             "encoder": encoder,
             "encoder_fingerprint": model.fingerprint,
             **asdict(replace(shape, per_distractor=shape.junk_per_class)),
@@ -69,14 +75,17 @@ def evaluate(
             "version": version("protolab"),
         }
         print(json.dumps(result, indent=2))
-        return
-    show(
-        f"{accuracy.mean:.2%} ± {accuracy.ci95:.2%} at {way}-way {shot}-shot, over {episodes:,} "
-        f"episodes of the {len(data.class_names):,} {split} classes of {data.name}"
-    )
-    if shape.pool_size:
+    else:
+        show(
+            f"{accuracy.mean:.2%} ± {accuracy.ci95:.2%} at {way}-way {shot}-shot, over "
+            f"{episodes:,} episodes of the {len(data.class_names):,} {split} classes of "
+            f"{data.name}, with the {encoder} encoder"
+        )
+    if shape.pool_size and not as_json:
         show(
             f"{100 * gain.mean:+.2f} ± {100 * gain.ci95:.2f} points from {counted(steps, 'step')} "
             f"of {method} refinement, with {counted(shape.pool_size, 'unlabeled picture')} "
             f"({distractors * shape.junk_per_class} of them distractors)"
         )
+    if failures.count:
+        raise Exit(1)

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from protolab.classifier import PrototypeClassifier
-from protolab.data.folders import Examples, read_examples
+from protolab.cli.output import with_progress
+from protolab.data.folders import Examples, list_pictures, read_examples
 from protolab.data.pictures import Picture, PictureError, picture_name
-from protolab.data.zips import Zip
+from protolab.data.zips import Zip, is_zip
 from protolab.encoders import Encoder
 from protolab.encoders.choice import choose_encoder
 from protolab.errors import InputError, counted
@@ -23,7 +24,7 @@ SUSPECTS_SHOWN = 10
 
 def read_teaching(source: Path, encoder: str | None) -> tuple[Examples, str]:
     """The examples and their encoder: the one given, or a project file's, or one that suits."""
-    if source.is_file() and (project := read_project_file(Zip(str(source), source).files())):
+    if is_zip(source) and (project := read_project_file(Zip(str(source), source).files())):
         if not encoder and project.manifest.encoder == OWN_ENCODER:
             raise InputError(
                 f"{source} uses an encoder of its own. Unzip {OWN_ENCODER} from it, "
@@ -35,16 +36,27 @@ def read_teaching(source: Path, encoder: str | None) -> tuple[Examples, str]:
     return examples, encoder or choose_encoder(pictures)
 
 
+def pictures_in(names: Sequence[str], on_error: Callable[[InputError], None]) -> list[Picture]:
+    """From files, folders and zips. One that can't be opened doesn't hold up the others."""
+    pictures: list[Picture] = []
+    for name in names:
+        try:
+            pictures += list_pictures(name)
+        except InputError as error:
+            on_error(error)
+    return pictures
+
+
 class Labeler:
     def __init__(self, encoder: Encoder, on_error: Callable[[PictureError], None]) -> None:
-        self.encoder, self.on_error, self.failures = encoder, on_error, 0
+        self.encoder, self.on_error = encoder, on_error
 
     def learn(
         self, classes: Mapping[str, Sequence[Picture]], pool: Sequence[Picture], **settings: Any
     ) -> None:
-        embedded = {name: self._embed(pictures) for name, pictures in classes.items()}
+        embedded = {name: self._embed(pictures, "Learning") for name, pictures in classes.items()}
         _check_classes({name: len(files) for name, (files, _) in embedded.items()})
-        parts = [*(vectors for _, vectors in embedded.values()), self._embed(pool)[1]]
+        parts = [*(vectors for _, vectors in embedded.values()), self._embed(pool, "Refining")[1]]
         # Classes go in as numbers, so that no name can be mistaken for "unlabeled".
         labels = np.repeat([*range(len(classes)), -1], [len(part) for part in parts])
         self.class_names = list(classes)
@@ -69,23 +81,15 @@ class Labeler:
             yield f"{counted(more, 'more example')} may be mislabeled."
 
     def label(self, pictures: Sequence[Picture]) -> list[FileLabel]:
-        files, vectors = self._embed(pictures)
+        files, vectors = self._embed(pictures, "Labeling")
         return file_labels(self.model, self.class_names, files, vectors) if files else []
 
-    def _embed(self, pictures: Sequence[Picture]) -> tuple[list[str], NDArray[np.float32]]:
+    def _embed(
+        self, pictures: Sequence[Picture], title: str
+    ) -> tuple[list[str], NDArray[np.float32]]:
         """The names and embeddings of the pictures that can be used."""
-        names: list[str] = []
-
-        def usable() -> Iterator[NDArray[np.uint8]]:
-            for picture in pictures:
-                try:
-                    yield self.encoder.prepare(picture)
-                    names.append(picture_name(picture))
-                except PictureError as error:
-                    self.failures += 1
-                    self.on_error(error)
-
-        return names, self.encoder.embed_prepared(usable())
+        kept, vectors = self.encoder.embed_usable(with_progress(pictures, title), self.on_error)
+        return [picture_name(pictures[position]) for position in kept], vectors
 
 
 def _check_classes(sizes: Mapping[str, int]) -> None:

@@ -8,7 +8,9 @@ from protolab.methods.settings import DISTANCES, METHODS
 
 ENCODER_HELP = "An encoder's name, such as drawings, photos or photos-small, or an encoder file."
 
-EncoderName = Annotated[str, Option(help=ENCODER_HELP)]
+EncoderName = Annotated[
+    str | None, Option(help=f"{ENCODER_HELP} By default, the one that suits the pictures.")
+]
 MethodName = Annotated[str, Option(help=f"The refinement: {', '.join(METHODS)}.")]
 DistanceName = Annotated[
     str | None, Option(help=f"One of {', '.join(DISTANCES)}. By default the encoder's own.")

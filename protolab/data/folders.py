@@ -4,19 +4,20 @@ import io
 import os
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from protolab.data import limits
 from protolab.data.pictures import Picture, PictureError, PictureFile
-from protolab.data.zips import Zip, check_file_count
+from protolab.data.zips import SIGNATURES, Zip, check_file_count, is_zip
 from protolab.errors import InputError
 
 POOL_FOLDER = "unlabeled"
 POOL_SPELLINGS = {POOL_FOLDER, "unlabelled"}
+SPLIT_NAMES = {"train", "training", "val", "valid", "validation", "test", "testing"}
 SYSTEM_NAMES = {
     "__macosx", "icon\r", "thumbs.db", "ehthumbs.db", "desktop.ini", "$recycle.bin",
     "system volume information", "@eadir",
@@ -54,22 +55,41 @@ def read_examples(source: Source) -> Examples:
         if picture is not None:
             group.append(picture)
     examples.unlabeled.extend(strays)
+    _check_not_splits(list(examples.classes), entries, depth)
     return examples
 
 
 def list_pictures(source: Source) -> list[Picture]:
     """The files at any depth of a folder, zip or upload, in order of name; or one file itself."""
     if isinstance(source, str | os.PathLike):
-        if not Path(source).is_dir() and Path(source).suffix.lower() != ".zip":
+        if is_zip(source):  # its name stands in front, as a folder's does
+            return [
+                replace(file, name=f"{source}/{file.name}")
+                for file in cast(list[PictureFile], _pictures(source))
+            ]
+        if not os.path.isdir(source):  # noqa: PTH112 (Path.is_dir raises for some names)
             return [source]
-    elif isinstance(source, PictureFile) and not source.content.startswith(b"PK"):
+    elif isinstance(source, PictureFile) and not source.content.startswith(SIGNATURES):
         return [source]
-    entries, strays = _list(source)
-    return [entry.picture for entry in entries if entry.picture is not None] + strays
+    return _pictures(source)
 
 
 def is_pool_name(name: str) -> bool:
     return name.strip().lower() in POOL_SPELLINGS
+
+
+def _pictures(source: Source) -> list[Picture]:
+    entries, strays = _list(source)
+    return [entry.picture for entry in entries if entry.picture is not None] + strays
+
+
+def _check_not_splits(names: list[str], entries: list[_Entry], depth: int) -> None:
+    """Data sets come as train/cat, test/cat and so on, which would make classes of the splits."""
+    has_inner_folders = any(len(entry.folders) > depth + 1 for entry in entries)
+    if len(names) > 1 and has_inner_folders and set(map(str.lower, names)) <= SPLIT_NAMES:
+        raise InputError(
+            f"The folders {', '.join(names)} are splits, not classes. Give one of them by itself."
+        )
 
 
 def _wrapping_depth(entries: list[_Entry]) -> int:
@@ -100,7 +120,7 @@ def _list(source: Source) -> tuple[list[_Entry], list[Picture]]:
             folders = [folder for folder in folders if folder not in ("", ".")]
             if ".." in folders and name:
                 strays.append(PictureFile(file.name, partial(_refuse_stray, file.name)))
-            elif not any(map(_is_hidden, (*folders, name))):
+            elif not any(map(is_hidden, (*folders, name))):
                 entries.append(_Entry(tuple(folders), name, file if name else None))
     return sorted(entries, key=lambda entry: (*entry.folders, entry.name)), strays
 
@@ -137,7 +157,7 @@ def _walk(top: Path) -> Iterator[_Entry]:
             with os.scandir(folder) as children:
                 for child in children:
                     name, path = _as_text(child.name), folder / child.name
-                    if _is_hidden(name):
+                    if is_hidden(name):
                         continue
                     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for some links)
                         waiting.append((path, (*folders, name), behind))
@@ -155,7 +175,7 @@ def _as_text(name: str) -> str:
     return unicodedata.normalize("NFC", name.encode(errors="backslashreplace").decode())
 
 
-def _is_hidden(name: str) -> bool:
+def is_hidden(name: str) -> bool:
     return name.startswith(".") or name.lower() in SYSTEM_NAMES
 
 

@@ -1,9 +1,12 @@
 """The files in a zip. Each is read into memory when it is used, and none is written to disk."""
 
 import io
+import os
 import zipfile
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import IO
 
 from protolab.data import limits
 from protolab.data.formats import check_file_size
@@ -14,15 +17,29 @@ from protolab.errors import InputError
 ENCRYPTED = 0x1
 # zipfile unpacks only these a bounded piece at a time.
 METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+SIGNATURES = (b"PK\3\4", b"PK\5\6")  # of the first entry, or of the end of an empty zip
+
+
+def is_zip(path: str | os.PathLike[str]) -> bool:
+    """By its first bytes, so that a zip that was cut short is one too."""
+    with suppress(OSError):
+        if Path(path).is_file():
+            with Path(path).open("rb") as file:
+                return file.read(4) in SIGNATURES
+    return False
 
 
 class Zip:
     def __init__(self, name: str, source: Path | bytes) -> None:
         self.name, self.source = name, source
         try:
+            with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as file:
+                check_file_count(name, _large_count(file))
             self.archive = zipfile.ZipFile(
                 io.BytesIO(source) if isinstance(source, bytes) else source
             )
+        except InputError:
+            raise
         except FileNotFoundError as error:
             raise InputError(f"{name} does not exist.") from error
         except OSError as error:
@@ -76,6 +93,16 @@ class Zip:
             raise PictureError(f"{name}: {error}") from error
         except Exception as error:
             raise PictureError(f"{name}: this part of the zip is damaged.") from error
+
+
+def _large_count(file: IO[bytes]) -> int:
+    """How many entries a zip of over 65,535 says it has, without the time of reading its index.
+
+    The count is in the Zip64 end record, which starts 76 bytes before the ordinary one.
+    """
+    file.seek(max(0, file.seek(0, os.SEEK_END) - 2**17))
+    record = file.read().rpartition(b"PK\5\6")[0][-76:]
+    return int.from_bytes(record[32:40], "little") if record.startswith(b"PK\6\6") else 0
 
 
 def check_file_count(name: str, count: int) -> None:

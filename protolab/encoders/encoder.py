@@ -2,7 +2,7 @@
 
 import copy
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -13,7 +13,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from protolab.data.pictures import Picture
+from protolab.data.pictures import Picture, PictureError
 from protolab.encoders.hub import PHOTO_ENCODERS
 from protolab.encoders.networks import ARCHITECTURES
 from protolab.encoders.photos import PREPROCESSING, PhotoNetwork
@@ -81,6 +81,22 @@ class Encoder(nn.Module):
         if isinstance(pictures, str) or not isinstance(pictures, Iterable):
             raise InputError("Give a list of pictures, even for one: embed([picture]).")
         return self.embed_prepared(map(self.prepare, pictures))
+
+    def embed_usable(
+        self, pictures: Iterable[Picture], on_error: Callable[[PictureError], None]
+    ) -> tuple[list[int], NDArray[np.float32]]:
+        """The positions and embeddings of those that can be used. `on_error` hears of the rest."""
+        kept: list[int] = []
+
+        def usable() -> Iterator[NDArray[np.uint8]]:
+            for position, picture in enumerate(pictures):
+                try:
+                    yield self.prepare(picture)
+                    kept.append(position)
+                except PictureError as error:
+                    on_error(error)
+
+        return kept, self.embed_prepared(usable())
 
     @torch.no_grad()
     def embed_prepared(self, prepared: Iterable[NDArray[np.uint8]]) -> NDArray[np.float32]:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from protolab.data.cache import prepared
 from protolab.data.dataset import Dataset
 from protolab.data.episodes import Episodes, EpisodeSampler, EpisodeShape
+from protolab.data.pictures import PictureError
 from protolab.encoders import Encoder
 from protolab.errors import InputError
 from protolab.evaluation.scores import Scores
@@ -25,16 +26,23 @@ def evaluate(
     settings: Sequence[Settings],
     episodes: int = 1000,
     seed: int = 0,
-    progress: Callable[[int, int], None] | None = None,
+    on_error: Callable[[PictureError], None] | None = None,
 ) -> Scores:
-    """Embed the data set and score it. `progress` is told of the pictures prepared."""
+    """Embed the data set and score it.
+
+    Given `on_error`, a bad file is told to it and left out, and no picture is kept in the cache.
+    """
     # Refuse what can't work before the slow part.
     EpisodeSampler(torch.tensor(dataset.labels), dataset.class_names, shape)
     _check_count(episodes)
-    embeddings = encoder.embed_prepared(prepared(dataset, encoder.prepare, progress))
-    return score_episodes(
-        embeddings, dataset.labels, shape, settings, encoder.learner, episodes, seed
-    )
+    if on_error:
+        kept, embeddings = encoder.embed_usable(dataset.pictures, on_error)
+        labels = dataset.labels[kept]
+        EpisodeSampler(torch.tensor(labels), dataset.class_names, shape)  # names a class left short
+    else:
+        labels = dataset.labels
+        embeddings = encoder.embed_prepared(prepared(dataset, encoder.prepare))
+    return score_episodes(embeddings, labels, shape, settings, encoder.learner, episodes, seed)
 
 
 @torch.inference_mode()

@@ -76,7 +76,14 @@ def test_classify_agrees_with_the_library(protolab, examples, new, tmp_path, met
     ]
 
 
-@pytest.mark.parametrize("names", [["-1", "None", "nan"], ["[red]a[bold]", "猫 1.0", "%s {0}"]])
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["-1", "None", "nan"],
+        ["[red]a[bold]", "猫 1.0", "%s {0}"],
+        ["9.41\u202fAM", "猫\u3000犬", "👩\u200d🏫"],
+    ],
+)
 def test_any_class_name_works(protolab, tmp_path, new, names):
     examples = write_classes(tmp_path / "named", names, 2)
     queries = [new / name / "0.png" for name in NAMES]
@@ -98,7 +105,48 @@ def test_a_zip_reads_as_its_folder_does(protolab, examples, new, tmp_path, wrapp
         given = read_examples(source)
         assert list(given.classes) == sorted(NAMES)
         assert [picture_name(picture)[-5:] for picture in given.unlabeled] == ["0.png"]
-        assert protolab("classify", source, new, "--json") == expected
+        run = protolab("classify", source, new, "--json")
+        assert (run.status, run.out) == (0, expected.out)
+        assert run.err == f"Left out 1 file in no class's folder.\n{expected.err}"
+
+
+def test_zips_are_labeled_whatever_they_are_called(protolab, examples, new, tmp_path):
+    expected = json.loads(protolab("classify", examples, new, "--json").out)
+    archive = shutil.move(shutil.make_archive(tmp_path / "new", "zip", new), tmp_path / "new.bin")
+    (tmp_path / "cut.zip").write_bytes(archive.read_bytes()[:-30])
+    run = protolab("classify", examples, tmp_path / "cut.zip", "x" * 300, archive, "--json")
+    assert run.status == 1
+    assert "cut.zip is not a folder or a readable zip" in run.err
+    assert "x: File name too long" in run.err
+    assert json.loads(run.out) == [
+        each | {"file": each["file"].replace(str(new), str(archive))} for each in expected
+    ]
+    picture = shutil.copy(new / "ring" / "0.png", tmp_path / "picture.zip")
+    assert protolab("classify", examples, picture).out.startswith(f"{picture}: ring")
+
+
+def test_evaluate_names_bad_files_and_scores_the_rest(protolab, examples):
+    arguments = ["evaluate", examples, "--way", 2, "--queries", 1, "--episodes", 20, "--json"]
+    good = protolab(*arguments)
+    (examples / "cross" / "0 notes.txt").write_text("not a picture")
+    run = protolab(*arguments)
+    assert (good.status, run.status, run.out) == (0, 1, good.out)
+    assert "0 notes.txt: not a picture" in run.err
+    assert json.loads(run.out)["encoder"] == "drawings"
+    (examples / "cross" / "0.png").write_bytes(b"")
+    assert "Class 'cross' has 1 picture," in protolab(*arguments).err
+
+
+def test_a_terminal_gets_progress_beside_the_errors(protolab, examples, new, monkeypatch):
+    (new / "[bold].png").write_bytes(b"")
+    quiet = protolab("classify", examples, new)
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("COLUMNS", "300")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    run = protolab("classify", examples, new)
+    assert run.out == quiet.out
+    assert ("Labeling" in run.err, "Labeling" in quiet.err) == (True, False)
+    assert "[bold].png: the file is empty" in run.err
 
 
 def test_bad_pictures_are_named_and_the_rest_still_load(protolab, examples, new):

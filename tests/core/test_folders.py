@@ -149,3 +149,18 @@ def test_classify_names_bad_entries_and_loads_the_rest(protolab, tmp_path):
     assert "a/cut.png: the PNG file is cut short" in run.err
     assert "../out/x.png: its path leads outside" in run.err
     assert set(tmp_path.parent.rglob("x.png")) == before
+
+
+def test_a_zip_of_too_many_files_is_refused_before_its_index_is_read(monkeypatch):
+    monkeypatch.setattr(zipfile, "ZIP_FILECOUNT_LIMIT", 2)  # writes the end record of large zips
+    content = zipped({f"a/{number}": b"" for number in range(6)})
+    assert sizes(read_examples(content)) == {"a": 6}
+    monkeypatch.setattr(limits, "MOST_FILES", 5)
+    with pytest.raises(InputError, match="limit of 5 files"):
+        read_examples(content.replace(b"PK\1\2", b"junk"))
+
+
+def test_splits_are_not_taken_for_classes():
+    with pytest.raises(InputError, match="Test, train are splits"):
+        read_examples([("data/train/cat/1", b""), ("data/Test/cat/1", b"")])
+    assert sizes(read_examples([("train/old/1", b""), ("bus/1", b"")])) == {"bus": 1, "train": 1}
