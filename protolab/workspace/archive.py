@@ -11,12 +11,12 @@ from typing import IO, Annotated
 from pydantic import BaseModel, Field, ValidationError
 
 from protolab.data import limits
-from protolab.data.folders import POOL_FOLDER, Examples
+from protolab.data.folders import POOL_FOLDER, Examples, is_hidden, is_pool_name
 from protolab.data.pictures import PictureFile
 from protolab.encoders.hub import CATALOG
 from protolab.errors import InputError, check_choice
 from protolab.workspace.choice import usable_encoder, wanted_encoder
-from protolab.workspace.contents import as_file, pack
+from protolab.workspace.contents import LONGEST_FILE_NAME, as_file, pack
 from protolab.workspace.file_names import Namer
 from protolab.workspace.jobs import Progress
 from protolab.workspace.library import own_file, receive_encoder
@@ -49,6 +49,10 @@ class Manifest(BaseModel):
     automatic: bool  # whether ProtoLab picked the encoder
     classes: Annotated[list[ClassEntry], Field(max_length=limits.MOST_CLASSES)]
     unlabeled: list[PictureEntry]
+
+    @property
+    def pictures(self) -> list[PictureEntry]:
+        return [entry for taught in self.classes for entry in taught.pictures] + self.unlabeled
 
 
 @dataclass(frozen=True)
@@ -114,8 +118,8 @@ def read_project_file(files: Sequence[PictureFile]) -> ProjectFile | None:
         raise InputError(f"There are {len(found)} projects here. Open one at a time.")
     manifest, top = _read_manifest(found[0].content), found[0].name.removesuffix(MANIFEST)
     by_path = {unicodedata.normalize("NFC", file.name.removeprefix(top)): file for file in files}
-    listed = [entry for taught in manifest.classes for entry in taught.pictures]
-    listed += manifest.unlabeled
+    _list_added_files(manifest, [path for path in by_path if by_path[path].name.startswith(top)])
+    listed = manifest.pictures
     if len(listed) > limits.MOST_PICTURES:
         raise InputError(f"A project holds at most {limits.MOST_PICTURES:,} pictures.")
     if missing := [entry.file for entry in listed if entry.file not in by_path]:
@@ -147,6 +151,23 @@ def open_project_file(
         if progress.stopped:
             raise InputError("Opening was stopped.")
     return project
+
+
+def _list_added_files(manifest: Manifest, paths: Sequence[str]) -> None:
+    """People unzip a project and add pictures to it. Each joins the class of its folder."""
+    listed = {entry.file for entry in manifest.pictures}
+    groups = {taught.name: taught.pictures for taught in manifest.classes}
+    for taught in manifest.classes:  # a folder's name may be a safe form of its class's
+        groups |= {entry.file.partition("/")[0]: taught.pictures for entry in taught.pictures}
+    for path in sorted(set(paths) - listed):
+        folder, *rest = parts = path.split("/")
+        if not (rest and all(parts)) or any(map(is_hidden, parts)):
+            continue
+        if folder not in groups and not is_pool_name(folder):
+            manifest.classes.append(ClassEntry(name=folder, slot=0, pictures=[]))
+            groups[folder] = manifest.classes[-1].pictures
+        entry = PictureEntry(file=path, name=rest[-1][:LONGEST_FILE_NAME])
+        groups.get(folder, manifest.unlabeled).append(entry)
 
 
 def _read_manifest(text: bytes) -> Manifest:

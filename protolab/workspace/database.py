@@ -73,8 +73,8 @@ class Database:
     """One connection, shared by threads that take turns."""
 
     def __init__(self, path: Path) -> None:
-        self._turn = threading.RLock()
-        try:
+        self._path, self._turn = path, threading.RLock()
+        with self._my_turn():
             path.parent.mkdir(parents=True, exist_ok=True)
             self._connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
             version = self.value("PRAGMA user_version")
@@ -87,11 +87,9 @@ class Database:
                 "PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL;"
                 "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;" + SCHEMA
             )
-        except (OSError, sqlite3.DatabaseError) as error:
-            raise InputError(f"The saved work in {path} can't be opened: {error}.") from error
 
     def run(self, statement: str, *values: object) -> list[Any]:
-        with self._turn:
+        with self._my_turn():
             return self._connection.execute(statement, values).fetchall()
 
     def value(self, statement: str, *values: object) -> Any:
@@ -106,10 +104,21 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All of the block is saved, or none of it. An inner block joins the outer one."""
-        with self._turn:
+        with self._my_turn():
             if self._connection.in_transaction:
                 yield
                 return
             self._connection.execute("BEGIN IMMEDIATE")
             with self._connection:  # commits, or rolls back on an exception
                 yield
+
+    @contextmanager
+    def _my_turn(self) -> Iterator[None]:
+        """A full disk, or a file that is locked or damaged, is something that people can mend."""
+        try:
+            with self._turn:
+                yield
+        except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
+            raise
+        except (OSError, sqlite3.DatabaseError) as error:
+            raise InputError(f"The saved work in {self._path} can't be used: {error}.") from error

@@ -1,6 +1,7 @@
 """Changing a project. Each change is one small transaction, saved before it returns."""
 
 import unicodedata
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -25,6 +26,13 @@ def tidy_name(name: str, of: str) -> str:
     if len(name) > limits.LONGEST_NAME:
         raise InputError(f"A {of} name has at most {limits.LONGEST_NAME} letters, not {len(name)}.")
     return name
+
+
+def _shortened(name: str) -> str:
+    """Names that differ only after the cut must not become one class."""
+    if len(name) <= limits.LONGEST_NAME:
+        return name
+    return f"{name[: limits.LONGEST_NAME - 10]}… {zlib.crc32(name.encode()):08x}"
 
 
 class Editor:
@@ -73,9 +81,9 @@ class Editor:
             own = "SELECT 1 FROM pictures WHERE project = ? AND removal IS NULL AND NOT generated"
             if self._classes() and not self._value(f"{own} LIMIT 1", self._project):
                 self._remove_everything("Cleared the way for your folder")
-            name = tidy_name(folder[: limits.LONGEST_NAME].strip() or "_", "class")
+            name = tidy_name(_shortened(folder).strip() or "_", "class")
             for place, taken, _ in self._classes():
-                if taken.casefold() == name.casefold():
+                if taken == name:
                     return place
             return self.add_class(name)
 
@@ -172,13 +180,13 @@ class Editor:
         if is_pool_name(name):
             raise InputError(f"“{name}” is the name of the pool. Give the class another.")
         for place, taken, _ in self._classes():
-            if place != renamed and taken.casefold() == name.casefold():
+            if place != renamed and taken == name:
                 raise InputError(f"There is already a class called “{taken}”.")
         return name
 
     def _free_name(self, candidates: Iterator[str]) -> str:
-        taken = {name.casefold() for _, name, _ in self._classes()}
-        return next(name for name in candidates if name.casefold() not in taken)
+        taken = {name for _, name, _ in self._classes()}
+        return next(name for name in candidates if name not in taken)
 
     def _free_slot(self, wanted: int = 0, reserved: set[int] | None = None) -> int:
         taken = {slot for _, _, slot in self._classes()}

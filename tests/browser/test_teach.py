@@ -146,7 +146,7 @@ def test_bad_input_is_named_and_the_rest_is_kept(page):
     choose_files(page, "Upload to cat", bad | files("cat", 9))
     expect(alert.locator("p")).to_contain_text(sorted(bad))
     expect(tiles(page, "cat")).to_have_count(STARTER + 1)
-    rename(page, "cat", "Fish")
+    rename(page, "cat", "fish")
     expect(alert).to_contain_text("There is already a class called “fish”.")
     expect(tray(page, "cat").get_by_label("Class name")).to_have_value("cat")
     choose_files(page, "Classify a file", {"white.png": bad["white.png"]})

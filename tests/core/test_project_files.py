@@ -127,6 +127,18 @@ def test_a_project_file_is_ordinary_folders_of_pictures(data, tmp_path):
     assert len(examples.unlabeled) == 2
 
 
+def test_pictures_added_to_an_unzipped_project_are_opened_too(source, data, desk):
+    def change(files):
+        added = ["cat/a.png", "empty/b.png", "owl/deep/c.png", "Unlabeled/d.png"]
+        files |= dict.fromkeys(added, files["unlabeled/scan.png"])
+        files |= dict.fromkeys(["cat/.DS_Store", "__MACOSX/cat/._a.png", "owl/", "notes.txt"], b"")
+
+    expected = source.names() | {"empty": ["b.png"], "owl": ["c.png"]}
+    expected["cat"].append("a.png")
+    expected[None].append("d.png")
+    assert opened(desk, rewritten(data, change)).names() == expected
+
+
 def test_the_command_takes_a_project_file_and_writes_the_apps_table(desk, tmp_path):
     for name, drawn in {"cat/kitten": "cat", "CON": "fish"}.items():
         desk.edit.add_picture(desk.edit.add_class(name), pack(doodle(drawn, 0)))

@@ -119,7 +119,7 @@ def test_a_failed_change_leaves_nothing_behind(desk):
     with pytest.raises(InputError), desk.workspace.once("tab", 1) as is_new:
         assert is_new
         desk.edit.add_class("cat")
-        desk.edit.add_class("CAT")
+        desk.edit.add_class("cat")
     assert desk.names() == {None: []}
     assert desk.workspace.last_receipt("tab") == 0
 
@@ -163,10 +163,10 @@ def test_undoing_a_fresh_start_keeps_the_work_done_since(desk):
     desk.fill("dog", "b")
     desk.edit.start_empty()
     first, _ = desk.read().classes
-    desk.edit.rename_class(first.id, "Cat")
+    desk.edit.rename_class(first.id, "cat")
     desk.edit.add_picture(first.id, line("new"))
     desk.edit.undo()
-    assert desk.names() == {"cat (2)": ["a"], "dog": ["b"], "Cat": ["new"], None: []}
+    assert desk.names() == {"cat (2)": ["a"], "dog": ["b"], "cat": ["new"], None: []}
     assert [taught.slot for taught in desk.read().classes] == [2, 1, 0]
 
 
@@ -182,7 +182,7 @@ def test_a_class_keeps_its_slot_when_others_go(desk):
     ("name", "cause"),
     [
         (" \t", "needs a name"),
-        ("CAFE\u0301", "already a class called “café”"),
+        (" cafe\u0301", "already a class called “café”"),
         ("Unlabeled", "name of the pool"),
         ("x" * 81, "at most 80"),
     ],
@@ -193,6 +193,15 @@ def test_a_bad_class_name_is_refused(desk, name, cause):
     with pytest.raises(InputError, match=cause):
         desk.edit.rename_class(place, name)
     assert list(desk.names()) == ["café", "dog", None]
+
+
+def test_a_full_disk_gets_a_message_and_loses_nothing(desk):
+    place, _ = desk.fill("cat", "kept")
+    desk.workspace._database.run("PRAGMA max_page_count = 1")  # no more than it has
+    noise = np.random.default_rng(0).integers(256, size=(200, 200), dtype=np.uint8)
+    with pytest.raises(InputError, match="disk is full"):
+        desk.edit.add_picture(place, pack(Image.fromarray(noise)))
+    assert desk.names() == {"cat": ["kept"], None: []}
 
 
 def test_limits_are_stated(desk, monkeypatch):
@@ -252,7 +261,7 @@ def test_a_newer_or_damaged_file_is_refused_and_left_alone(tmp_path):
     with closing(sqlite3.connect(newer)) as connection:
         connection.execute(f"PRAGMA user_version = {FORMAT_VERSION + 1}")
     damaged.write_bytes(b"not a database" * 100)
-    for path, cause in [(newer, "newer ProtoLab"), (damaged, "can't be opened")]:
+    for path, cause in [(newer, "newer ProtoLab"), (damaged, "can't be used")]:
         before = path.read_bytes()
         with pytest.raises(InputError, match=cause):
             Workspace(path)

@@ -17,11 +17,12 @@ from protolab.ui import pad
 from protolab.ui.project import Seat
 from protolab.ui.teach.clerk import Clerk
 from protolab.ui.teach.requests import read_outbox
-from protolab.ui.teach.wording import missing_examples, percent
+from protolab.ui.teach.wording import missing_examples, percent, self_check
 from protolab.ui.uploads import upload_path
 from protolab.workspace.editor import Editor
 from protolab.workspace.jobs import Progress
 from protolab.workspace.labels import labels_csv
+from protolab.workspace.model import SelfCheck
 from protolab.workspace.starter import last_project
 from protolab.workspace.store import Workspace
 from tests.core.test_workspace import OWNER, Desk, saved
@@ -133,10 +134,18 @@ def test_a_folder_of_classes_replaces_the_starter_and_names_its_bad_files(tmp_pa
     assert "pets/cat/white.png: the drawing is blank" in blank
     assert not any(upload_path(OWNER, file["upload"]).exists() for file in request["files"])
 
-    send(desk, request, folder("add_folder", {"Cat/4.png": png("cat", 1)}))
+    send(desk, request, folder("add_folder", {"cat/4.png": png("cat", 1)}))
     assert desk.names()["cat"] == ["1.png", "4.png"]
     desk.edit.undo()
     assert len(desk.names()["house"]) == 4
+
+
+def test_folders_of_nearly_one_name_stay_apart(desk):
+    names = ["A", "a", "x" * 90 + "1", "x" * 90 + "2"]
+    files = {f"{name}/{seed}.png": png("cat", seed) for name in names for seed in (0, 1)}
+    assert not send(desk, folder("add_folder", files))
+    assert list(desk.names())[:2] == ["A", "a"]
+    assert [len(taught.examples) for taught in desk.read().classes] == [2, 2, 2, 2]
 
 
 def test_an_import_that_was_cut_off_goes_on_where_it_was(desk, monkeypatch):
@@ -228,6 +237,14 @@ def test_missing_examples_are_named_and_counted(desk, sizes, message):
     for name, size in sizes.items():
         desk.fill(name, *"xy"[:size])
     assert missing_examples(desk.read()).startswith(message)
+
+
+def test_the_self_test_allows_for_tiny_classes_and_says_so():
+    check = SelfCheck(right=4, total=10, suspects={})
+    assert self_check(check, 0.4)[0] == "Self-test: 4 of 10 right"
+    summary, meaning = self_check(check, 0.8)
+    assert summary == "Self-test: about 80% right"
+    assert "accuracy is 40%" in meaning
 
 
 def test_a_percentage_never_claims_certainty():
