@@ -1,6 +1,7 @@
 """Few-shot classification as a scikit-learn estimator."""
 
 import copy
+import io
 import os
 from collections.abc import Iterator
 from numbers import Real
@@ -99,7 +100,7 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):
         return self.predict_unknown_proba(X) > threshold
 
     def _load_encoder(self) -> Encoder | None:
-        if isinstance(self.encoder, str | os.PathLike):
+        if not isinstance(self.encoder, Encoder | None):
             return load_encoder(self.encoder, self.device)
         if self.encoder is None or self.device is None:
             return self.encoder
@@ -107,7 +108,7 @@ class PrototypeClassifier(ClassifierMixin, BaseEstimator):
 
     def _vectors(self, X: Any, reset: bool = False) -> torch.Tensor:
         X = list(X) if isinstance(X, Iterator) else X
-        if _holds_pictures(X):
+        if _holds_pictures(X) or (self.encoder_ and _holds_pixels(X)):
             if self.encoder_ is None:
                 raise InputError('X holds pictures, so name an encoder: encoder="drawings".')
             X = self.encoder_.embed(X)
@@ -127,12 +128,18 @@ def _holds_pictures(X: Any) -> bool:
     return flat and is_picture(next(iter(X), None))
 
 
+def _holds_pixels(X: Any) -> bool:
+    """Arrays of pixels or open files are no embeddings: the encoder says what to give instead."""
+    first = next(iter(X), None) if isinstance(X, list | tuple | np.ndarray) else None
+    return isinstance(first, bytes | io.IOBase) or getattr(first, "ndim", 0) > 1
+
+
 def _read_labels(y: Any) -> tuple[NDArray[np.bool_], NDArray[Any], NDArray[np.intp]]:
     """Which samples have a label, the sorted classes, and each labeled sample's class index."""
     if y is None:
         raise InputError("PrototypeClassifier requires y to be passed, but the target y is None.")
     y = column_or_1d(
-        np.asarray(y, dtype=object if isinstance(y, list | tuple) else None), warn=True
+        np.asarray(y, dtype=object if isinstance(y, list | tuple | pd.Series) else None), warn=True
     )
     labeled = np.array([not _means_unlabeled(label) for label in y], dtype=bool)
     if not labeled.any():

@@ -49,6 +49,8 @@ def decode(file: IO[bytes], shorter_side: int) -> Image.Image:
         picture = decoder(file)
         is_jpeg = decoder is JpegImageFile
         check_pixels(picture, limits.MOST_JPEG_PIXELS if is_jpeg else limits.MOST_PIXELS)
+        if decoder is AvifImageFile:  # its own fields turn it, but Pillow would also heed this
+            picture.info.pop("xmp", None)
         if is_jpeg:
             picture.draft(None, (shorter_side, shorter_side))
         picture.load()

@@ -57,7 +57,10 @@ def read_picture(picture: Picture, shorter_side: int = DETAILED) -> Image.Image:
     if isinstance(picture, Sketch):
         return draw_strokes(picture.strokes)
     if not is_picture(picture):
-        raise PictureError(f"A picture is a path or a PIL image, not {type(picture).__name__}.")
+        raise PictureError(
+            f"A picture is a path or a PIL image, not {type(picture).__name__}. "
+            "Image.open and Image.fromarray make one."
+        )
     try:
         with _quiet_pillow:
             return _read(picture, shorter_side)

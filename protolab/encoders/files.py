@@ -21,6 +21,7 @@ FORMAT_VERSION = 1
 NAMED = {name: ASSETS / "encoders" / f"{name}.safetensors" for name in CATALOG}
 # These hold their own weights, and so need no download.
 SHIPPED = {name: path for name, path in NAMED.items() if name not in PHOTO_ENCODERS}
+DAMAGE = (SafetensorError, LookupError, TypeError, ValueError, AttributeError, RuntimeError)
 
 
 def save_encoder(encoder: Encoder, path: str | os.PathLike[str]) -> None:
@@ -46,12 +47,18 @@ def load_encoder(
     source: str | os.PathLike[str], device: str | torch.device | None = None
 ) -> Encoder:
     """An encoder by its name, or a saved one by its path. Photo encoders download on first use."""
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"An encoder is loaded by name or path, not {type(source).__name__}.")
     path = NAMED[source] if isinstance(source, str) and source in NAMED else Path(source)
-    if not path.is_file():
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises for some names)
         raise InputError(f"No encoder {str(source)!r}: give a file or one of {', '.join(NAMED)}.")
     try:
         encoder = _read(path)
-    except (SafetensorError, LookupError, TypeError, RuntimeError, json.JSONDecodeError) as error:
+    except InputError:
+        raise
+    except OSError as error:
+        raise InputError(f"Can't read {path}: {error}.") from error
+    except DAMAGE as error:
         raise InputError(f"{path} is damaged, or is not a ProtoLab encoder ({error}).") from error
     encoder.network.to(memory_format=torch.channels_last)
     return encoder.requires_grad_(False).to(pick_device(device))

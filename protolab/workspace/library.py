@@ -8,10 +8,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from safetensors import SafetensorError, safe_open
+from safetensors import safe_open
 
 from protolab.data import limits
 from protolab.encoders import Encoder, load_encoder, save_encoder
+from protolab.encoders.files import DAMAGE
 from protolab.encoders.hub import PHOTO_ENCODERS, is_downloaded
 from protolab.errors import InputError
 from protolab.paths import home_folder
@@ -77,7 +78,7 @@ def receive_encoder(owner: str, content: bytes, file_name: str) -> str:
             title = str(encoder.spec.provenance.get("title", file_name.removesuffix(SUFFIX)))
         except InputError as error:
             raise InputError(str(error).replace(str(file), file_name)) from error
-        except (SafetensorError, LookupError, TypeError, ValueError, AttributeError) as error:
+        except DAMAGE as error:
             raise InputError(f"{file_name} is damaged, or is not a ProtoLab encoder.") from error
     return keep_encoder(owner, encoder, title)
 

@@ -78,6 +78,7 @@ DAMAGE = {
     "no weights": lambda path: rewrite(path, lambda _, tensors: tensors.pop("mean")),
     "wrong shape": lambda path: rewrite(path, lambda _, t: t.update(mean=torch.ones(3))),
     "not finite": lambda path: rewrite(path, lambda _, tensors: tensors["mean"].fill_(torch.nan)),
+    "no description": lambda path: save_file({"mean": torch.ones(2)}, path, {"protolab": "1"}),
     "no format": lambda path: rewrite(path, lambda header, _: header.pop("format")),
 }
 

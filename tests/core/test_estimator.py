@@ -149,3 +149,16 @@ def test_pictures_and_vectors_in_the_wrong_place_are_explained(drawings):
         PrototypeClassifier("pixels").fit(LINE, [0, 1, 1])
     with pytest.raises(InputError, match="Give a list of pictures"):
         PrototypeClassifier("pixels").fit(files, labels).predict(files[0])
+
+
+def test_what_is_neither_pictures_nor_an_encoder_is_explained():
+    for X in (np.zeros((2, 8, 8)), [np.zeros((8, 8, 3))] * 2, [b"one", b"two"]):
+        with pytest.raises(InputError, match="a path or a PIL image"):
+            PrototypeClassifier("pixels").fit(X, [0, 1])
+    with pytest.raises(InputError, match="by name or path, not int"):
+        PrototypeClassifier(3).fit(np.eye(2), [0, 1])
+
+
+def test_whole_labels_with_gaps_stay_whole():
+    model = PrototypeClassifier().fit(np.eye(3), pd.Series([1, None, 2], dtype="Int64"))
+    assert (model.classes_.tolist(), model.classes_.dtype.kind) == ([1, 2], "i")

@@ -77,6 +77,11 @@ def test_the_first_of_several_frames_is_read(kind):
     assert_card(read_picture(saved(CARD, kind, save_all=True, append_images=more)))
 
 
+def test_an_avif_is_not_turned_by_its_xmp():
+    Image.new("RGB", (60, 40)).save(file := io.BytesIO(), "AVIF", xmp=b'tiff:Orientation="6"')
+    assert read_picture(PictureFile("a.avif", file.getvalue())).size == (60, 40)
+
+
 def test_a_callers_image_is_left_alone():
     file = saved(np.zeros((400, 800, 3), np.uint8), "JPEG", exif=exif(6))
     with Image.open(io.BytesIO(file.content)) as opened:
