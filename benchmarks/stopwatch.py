@@ -24,9 +24,11 @@ app = st.App(main)
 _ARM = """selector => {
     window.elapsed = null;
     let start = null;
-    addEventListener("pointerup", event => (start = event.timeStamp), { capture: true, once: true });
+    const options = { capture: true, once: true };
+    addEventListener("pointerup", event => (start = event.timeStamp), options);
     const observer = new MutationObserver(changes => {
-        const inside = ({ target }) => (target.closest ? target : target.parentElement)?.closest(selector);
+        const inside = ({ target }) =>
+            (target.closest ? target : target.parentElement)?.closest(selector);
         if (start === null || !changes.some(inside)) return;
         observer.disconnect();
         requestAnimationFrame(() => setTimeout(() => (window.elapsed = performance.now() - start)));
