@@ -27,6 +27,6 @@ for command in (app, classify, train, evaluate, calibrate, download):
 def main(arguments: list[str] | None = None) -> None:
     try:
         commands(arguments, prog_name="protolab")
-    except InputError as error:
+    except (InputError, OSError) as error:  # the system's own message names the path and the cause
         report(error)
         sys.exit(1)

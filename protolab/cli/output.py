@@ -22,7 +22,7 @@ def show(line: str, file: TextIO | None = None) -> None:
     print(line.encode(encoding, "backslashreplace").decode(encoding), file=file)
 
 
-def report(error: InputError) -> None:
+def report(error: Exception) -> None:
     show(f"Error: {error}", sys.stderr)
 
 

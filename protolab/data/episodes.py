@@ -141,7 +141,7 @@ class EpisodeSampler:
         if size < self.needed:
             use = f"{shape.shot} support + {shape.queries} query + {shape.unlabeled} unlabeled"
             raise InputError(
-                f"Class {class_names[smallest]!r} has {counted(int(size), 'picture')}, but an "
+                f"Class {class_names[int(smallest)]!r} has {counted(int(size), 'picture')}, but an "
                 f"episode needs {self.needed} of each class "
                 f"({use if self.needed == shape.per_class else 'as distractors'})."
             )

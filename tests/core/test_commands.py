@@ -192,6 +192,8 @@ def test_wrong_arguments_are_explained(protolab, examples, new, tmp_path):
             "Class 'cross' has 2 pictures, but an episode needs 6",
         ),
         (["evaluate", tmp_path / "void"], "needs 5 classes"),
+        (["classify", "x" * 300, new], "name too long"),
+        (["evaluate", "x" * 300], "name too long"),
         (["evaluate", "best"], "No data set 'best'"),
         (["calibrate", "pixels", "digits", "--out", tmp_path], "give a file name"),
     ]:
