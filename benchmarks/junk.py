@@ -3,7 +3,10 @@
     python benchmarks/junk.py [--encoder drawings] [--split test] [--episodes 2000] [--steps 1]
 
 Needs Omniglot and Quick, Draw! under PROTOLAB_DATA. All methods see the same 5-way episodes.
+The generated doodles stand for data of a kind that the encoder was not calibrated on.
 """
+
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -17,6 +20,7 @@ from protolab.data.datasets import load_dataset
 from protolab.data.episodes import EpisodeShape
 from protolab.encoders import load_encoder
 from protolab.evaluation import draw_episodes, score_episodes
+from protolab.evaluation.episodes import score_batch
 from protolab.methods.learner import Learner
 from protolab.methods.settings import DEFAULT_STEPS, Settings
 
@@ -57,6 +61,25 @@ def refinement(vectors: Tensor, labels: Tensor, learner: Learner, count: int, st
     print_row("estimated junk share", shares)
 
 
+def uneven(vectors: Tensor, labels: Tensor, learner: Learner, count: int, steps: int) -> None:
+    """Clean pools that hold only two of the five classes."""
+    plain, *refined = every = [Settings(m, steps=steps) for m in ("none", *PAPERS, "guarded")]
+    print_row("2 of 5 classes in the pool", [each.method for each in refined])
+    for unlabeled in (10, 50):
+        shape = EpisodeShape(unlabeled=unlabeled)
+        if shape.per_class > labels.bincount().min():
+            continue
+        gains = []
+        for episodes in draw_episodes(labels, shape, count, seed=0):
+            stay = episodes.pool_labels[0] < 2
+            pool, truth = episodes.pool[:, stay], episodes.pool_labels[:, stay]
+            thinned = replace(episodes, pool=pool, pool_labels=truth)
+            scores = score_batch(vectors, thinned, every, learner)
+            gains.append([scores[each] - scores[plain] for each in refined])
+        means = np.concatenate(gains, axis=1).mean(axis=1)
+        print_row(f"{2 * unlabeled} pictures", [f"{100 * mean:+.2f}" for mean in means])
+
+
 def none_of_these(vectors: Tensor, labels: Tensor, learner: Learner, count: int, shot: int) -> None:
     shape = EpisodeShape(shot=shot, distractors=5, per_distractor=5)
     parts = []
@@ -77,12 +100,13 @@ def main(
     encoder: str = "drawings", split: str = "test", episodes: int = 2000, steps: int = DEFAULT_STEPS
 ) -> None:
     model = load_encoder(encoder)
-    for name in ("omniglot", "quickdraw"):
+    for name in ("omniglot", "quickdraw", "doodles"):
         data = load_dataset(name, split)
         vectors = torch.from_numpy(model.embed_prepared(prepared(data, model.prepare)))
         labels = torch.from_numpy(data.labels)
         print(f"\n{name}: {len(data.class_names)} {split} classes, {episodes:,} episodes")
         refinement(vectors, labels, model.learner, episodes, steps)
+        uneven(vectors, labels, model.learner, episodes, steps)
         for shot in (1, 5):
             none_of_these(vectors, labels, model.learner, episodes, shot)
 

@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from protolab.methods.distances import squared_euclidean
 from protolab.methods.likeness import any_class
 from protolab.methods.method import Method, Pool, Step
 from protolab.methods.prototypes import log_probabilities
@@ -10,14 +11,15 @@ from protolab.methods.prototypes import log_probabilities
 CANDIDATE_SHARES = 50  # 1%, 3%, ... 99%
 # Where calibration starts, and what vectors with no encoder get.
 GENERIC = {
-    "sharpness": 1.3,
-    "fairness": 1.0,
-    "trust": 1.0,
-    "rivalry": 0.3,
-    "caution": 0.7,
-    "brake": 0.02,
-    "patience": 2.5,
+    "sharpness": 1.6,
+    "fairness": 4.5,
+    "strictness": 7.0,
+    "margin": 0.3,
+    "wariness": 1.1,
+    "caution": 0.17,
 }
+HEAD_START = 0.01  # the weight that a class may gain although another gains none
+TINY = 1e-30  # stands in for a distance of zero
 
 
 def junk_share(odds: Tensor) -> Tensor:
@@ -31,46 +33,69 @@ def junk_share(odds: Tensor) -> Tensor:
     return (posterior * shares).sum(dim=-1, keepdim=True)
 
 
+def clarity(distances: Tensor) -> Tensor:
+    """How many times further a picture is from the other classes than from this one, as a log.
+
+    (..., M, N) both. It is a ratio, so it suits data that lies closer together than usual.
+    """
+    others = (distances.sum(dim=-1, keepdim=True) - distances) / max(1, distances.shape[-1] - 1)
+    return (others + TINY).log() - (distances + TINY).log()
+
+
+def drift(points: Tensor, means: Tensor) -> Tensor:
+    """How far the pool's middle is from the classes' middle, where chance alone gives about 1.
+
+    points (..., M, D), means (..., N, D) -> (..., 1, 1). Junk and missing classes both raise it.
+    """
+    size, way = points.shape[-2], means.shape[-2]
+    middle = means.mean(dim=-2, keepdim=True)
+    variance = squared_euclidean(means, middle).sum(dim=-2, keepdim=True) / max(1, way - 1)
+    gap = squared_euclidean(points.mean(dim=-2, keepdim=True), middle)
+    return gap / (torch.where(variance > 0, variance, 1) * (1 / way + 1 / size))
+
+
 class Guarded(Method):
-    """Shares the pool out evenly, admits what looks like a class, and moves with care."""
+    """Shares the pool out, admits what is clear beyond doubt, and keeps the classes in step."""
 
     title = "Guarded"
-    summary = "Estimates how much of the pool is junk, and the more it finds, the less it lets in."
-    assignment_equation = "softmax(−{sharpness:.2f} d/T − crowding), with crowding {handicap:.2f}"
-    mask_equation = "σ(likeness − doubt) × pace = σ({likeness:.2f} − {doubt:.2f}) × {pace:.2f}"
+    summary = "Checks the pool against the examples, and the worse it fits, the less it lets in."
+    assignment_equation = "softmax(−{sharpness:.2f} d/T − crowding), with crowding {crowding:.2f}"
+    mask_equation = (
+        "σ({strictness:.1f} (clarity − doubt)) × pace"
+        " = σ({strictness:.1f} × ({clarity:.2f} − {doubt:.2f})) × {pace:.2f}"
+    )
     expects_any_pool = True
 
     def __init__(self) -> None:
         super().__init__()
-        self.log_constants = nn.Parameter(torch.tensor([*GENERIC.values()]).log())
-        self.offset = nn.Parameter(torch.tensor(0.0))
+        self.log_strengths = nn.Parameter(torch.tensor([*GENERIC.values()]).log())
 
     def forward(self, pool: Pool) -> Step:
-        sharpness, fairness, trust, rivalry, caution, brake, patience = self.log_constants.exp()
+        sharpness, fairness, strictness, margin, wariness, caution = self.log_strengths.exp()
         shots = pool.shots[..., None, :]
 
         # Share out. An example that is near to everything would take too much, so a crowded
         # class needs a picture to be that much nearer.
         scores = log_probabilities(sharpness * pool.distances, pool.temperature)
-        handicap = fairness * (shots + scores.exp().sum(dim=-2, keepdim=True)).log()
-        assignments = (scores - handicap).softmax(dim=-1)
+        crowding = fairness * (shots + scores.exp().sum(dim=-2, keepdim=True)).log()
+        assignments = (scores - crowding).softmax(dim=-1)
 
-        # Admit what looks like this class's examples more than like junk or another class's,
-        # by a margin that grows with the junk share.
-        odds = pool.likeness(pool.points)
-        share = junk_share(odds)
-        likeness = trust * odds + rivalry * odds.log_softmax(dim=-1)
-        doubt = caution * share.logit() + self.offset
-        admitted = (likeness - doubt).sigmoid()
+        # Admit. Doubt grows as the pool drifts off and as its junk outnumbers the examples.
+        # The moving prototypes have no say here, so junk that got in can't vouch for more.
+        share, off_centre = junk_share(pool.likeness(pool.points)), drift(pool.points, pool.means)
+        junk_per_example = share * pool.points.shape[-2] / shots.sum(dim=-1, keepdim=True)
+        doubt = (
+            margin + wariness * ((1 + off_centre) / 2).log() + caution * junk_per_example.log1p()
+        )
+        clear = clarity(pool.distance(pool.points, pool.means))
+        admitted = (strictness * (clear - doubt)).sigmoid()
 
-        # Move with care. However large a doubtful pool is, it must not swamp the examples.
-        gains = (assignments * admitted).sum(dim=-2, keepdim=True)
-        braked = 1 / (1 + brake * share / (1 - share) * gains / shots)
-        # Averaging n pictures leaves 1/n of their noise, and a prototype with less noise is nearer
-        # to every query. So no class may run far ahead of the slowest.
-        noise = 1 / (shots + braked * gains)
-        pace = braked * (patience * (noise - noise.amax(dim=-1, keepdim=True))).exp()
+        # Keep in step. A prototype that grows alone loses its noise first, which brings it nearer
+        # to every query. So each class gains only as much as the slowest.
+        gains = HEAD_START + (assignments * admitted).sum(dim=-2, keepdim=True)
+        pace = gains.amin(dim=-1, keepdim=True) / gains
 
-        details = {"junk_share": share, "likeness": likeness, "doubt": doubt, "pace": pace}
-        details |= {"sharpness": sharpness, "handicap": handicap}
+        details = {"junk_share": share, "drift": off_centre, "clarity": clear, "doubt": doubt}
+        details |= {"pace": pace, "crowding": crowding}
+        details |= {"sharpness": sharpness, "strictness": strictness}
         return Step(pool.distances, assignments, admitted * pace, details)

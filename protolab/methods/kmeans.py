@@ -31,9 +31,10 @@ def kmeans(points: Tensor, start: Tensor) -> Trace:
     centres, counts = [start], [start.new_zeros(len(start))]
     steps: list[Step] = []
     one, origin, assign = points.new_ones(()), torch.zeros_like(start[:1]), HardKMeans()
+    hard = Settings("hard")
     while not any(centres[-1].equal(earlier) for earlier in centres[:-1]):
         distances = squared_euclidean(points, centres[-1])
-        pool = Pool(points, distances, counts[-1], squared_euclidean, one, origin, Settings("hard"))
+        pool = Pool(points, distances, start, counts[-1], squared_euclidean, one, origin, hard)
         steps.append(assign(pool))
         counts.append(steps[-1].weights.sum(dim=0))
         means = class_means(points, steps[-1].weights)

@@ -19,6 +19,7 @@ class Pool:
 
     points: Tensor  # (..., M, D)
     distances: Tensor  # (..., M, N)
+    means: Tensor  # (..., N, D): where the prototypes started
     shots: Tensor  # (..., N): how many examples each class has
     distance: Distance
     temperature: Tensor

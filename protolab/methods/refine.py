@@ -52,13 +52,14 @@ def refine(
 
     Every class needs a support point. With an empty pool there is no step to take.
     """
-    prototypes, counts = [class_means(support, one_hot)], [one_hot.sum(dim=-2)]
+    means, shots = class_means(support, one_hot), one_hot.sum(dim=-2)
+    prototypes, counts = [means], [shots]
     steps: list[Step] = []
     points = torch.cat([support, unlabeled], dim=-2)
     for _ in range(settings.steps if unlabeled.shape[-2] else 0):
         distances = distance(unlabeled, prototypes[-1])
         pool = Pool(
-            unlabeled, distances, counts[0], distance, temperature, origin, settings, likeness
+            unlabeled, distances, means, shots, distance, temperature, origin, settings, likeness
         )
         steps.append(method(pool))
         # Support points keep their label and a weight of 1 at every step.

@@ -22,10 +22,10 @@ from protolab.methods.refine import Trace
 from protolab.methods.settings import DISTANCES, METHODS, Settings
 
 ROUNDS = 160
-EPISODES_PER_ROUND = 8
-LEARNING_RATE = 0.05
-# This much of the loss asks a method to find the junk. More costs accuracy on validation classes.
-JUNK_LOSS_SHARE = 0.05
+EPISODES_PER_ROUND = 12
+LEARNING_RATE = 0.02
+# How much it counts that a method finds the junk. More costs accuracy on validation classes.
+JUNK_LOSS_WEIGHT = 0.01
 # Wrong pairs for each right one, so that the likeness is truest among the near misses.
 STRANGERS = 9
 
@@ -34,11 +34,11 @@ WAYS = (2, 3, 4, 5, 5, 7, 10)
 SHOTS = (1, 1, 1, 2, 3, 5)
 UNLABELED = (1, 2, 3, 5, 5, 10, 20)  # per class
 JUNK_RATIOS = (0, 0, 0.3, 0.5, 1, 1, 2)  # distractor classes per real class
-STEPS = (1, 1, 2, 3, 5)
+STEPS = (1, 1, 1, 1, 3)
 QUERIES = 5
-# A method that `expects_any_pool` also meets each round with only this share of its classes left
-# in the pool, and that loss counts for so much.
-CLASSES_LEFT, THINNED_WEIGHT = (0, 0, 0, 0, 0, 0, 0.3), 0.8
+# A method that `expects_any_pool` meets each round twice: whole or with its junk taken out, and
+# then as junk alone, or as a clean pool of only a share of the classes.
+KEEPS_JUNK, CLASSES_LEFT, THINNED_WEIGHT = (True, False, False), (0, 0, 0, 0.4), 1.4
 SHARPENING = 3  # brings the true class's probability close to a plain right or wrong
 
 
@@ -57,10 +57,11 @@ class Round:
         trace = learner(support, self.episodes.one_hot(), pool, settings)
         return trace, trace.distances(queries)
 
-    def thinned(self, share: float) -> "Round":
-        """The same, with only this share of the classes in the pool. All its junk stays."""
+    def thinned(self, share: float, junk: bool = True) -> "Round":
+        """The same, with only this share of the classes in the pool, and all its junk or none."""
         pool, labels = self.episodes.pool, self.episodes.pool_labels
-        stay = labels[0] < round(share * self.episodes.classes.shape[-1])
+        way = self.episodes.classes.shape[-1]
+        stay = torch.where(labels[0] == JUNK, junk, labels[0] < round(share * way))
         episodes = replace(self.episodes, pool=pool[:, stay], pool_labels=labels[:, stay])
         return replace(self, episodes=episodes) if stay.any() else self
 
@@ -178,13 +179,15 @@ def _fit_method(learner: Learner, distance: str, name: str, plan: Sequence[Round
     method.requires_grad_(True)
     optimizer = torch.optim.Adam(parameters, LEARNING_RATE, betas=(0.8, 0.95))
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, len(plan))
-    for part, left in zip(plan, cycle(CLASSES_LEFT)):
+    for part, junk, left in zip(plan, cycle(KEEPS_JUNK), cycle(CLASSES_LEFT)):
         settings = Settings(name, distance, part.steps)
         if method.expects_any_pool:
-            thinned = _error_rate(learner, settings, part.thinned(left))
-            loss = _error_rate(learner, settings, part) + THINNED_WEIGHT * thinned
+            full, thinned = part.thinned(1, junk), part.thinned(left, junk=not left)
+            loss = _error_rate(full, *full.run(learner, settings))
+            loss = loss + THINNED_WEIGHT * _error_rate(thinned, *thinned.run(learner, settings))
         else:
-            loss = _refinement_loss(learner, settings, part)
+            trace, distances = part.run(learner, settings)
+            loss = _error_rate(part, trace, distances) + JUNK_LOSS_WEIGHT * _junk_loss(part, trace)
         optimizer.zero_grad()
         if loss.requires_grad:  # tiny classes leave no pool to refine with
             loss.backward()
@@ -194,25 +197,21 @@ def _fit_method(learner: Learner, distance: str, name: str, plan: Sequence[Round
     method.requires_grad_(False)
 
 
-def _error_rate(learner: Learner, settings: Settings, part: Round) -> Tensor:
+def _error_rate(part: Round, trace: Trace, distances: Tensor) -> Tensor:
     """The share of wrong answers, made smooth. Only a refinement that pays can lower it."""
-    trace, distances = part.run(learner, settings)
     probabilities = log_probabilities(distances, trace.temperature / SHARPENING).exp()
     return 1 - probabilities.gather(-1, part.episodes.query_labels[..., None]).mean()
 
 
-def _refinement_loss(learner: Learner, settings: Settings, part: Round) -> Tensor:
-    """Classify the queries well, keep the pool's real pictures, and shut its junk out.
+def _junk_loss(part: Round, trace: Trace) -> Tensor | float:
+    """The log-loss of keeping the pool's real pictures and shutting its junk out.
 
-    The second part also frees a method that starts out rejecting the whole pool: the prototypes
-    then never move, so the queries alone would give it no gradient.
+    It also frees a method that starts out rejecting the whole pool: the prototypes then never
+    move, so the queries alone would give it no gradient.
     """
-    trace, distances = part.run(learner, settings)
-    log_probs = log_probabilities(distances, trace.temperature)
-    loss = (1 - JUNK_LOSS_SHARE) * prototype_loss(log_probs, part.episodes.query_labels)
     real = part.episodes.pool_labels != JUNK
-    for step in trace.steps:
-        kept = step.weights.sum(dim=-1)
-        likelihood = torch.where(real, kept + 1e-30, step.rejected + 1e-6)
-        loss = loss - JUNK_LOSS_SHARE / len(trace.steps) * likelihood.log().mean()
-    return loss
+    likelihoods = (
+        torch.where(real, step.weights.sum(dim=-1) + 1e-30, step.rejected + 1e-6)
+        for step in trace.steps
+    )
+    return -sum(each.log().mean() / len(trace.steps) for each in likelihoods)

@@ -68,32 +68,34 @@ def junk_share(odds):
     return np.dot(shares, chances) / sum(chances)
 
 
-def guard(constants, offset, **likeness_parameters):
-    sharpness, fairness, trust, rivalry, caution, brake, patience = constants
+def guard(strengths, **likeness_parameters):
+    sharpness, fairness, strictness, margin, wariness, caution = strengths
 
     def weigh(pool, prototypes, members, distance, temperature):
         classes = range(len(members))
-        shots = [len(own) for own in members]
+        shots, means = [len(own) for own in members], [sum(own) / len(own) for own in members]
         odds = [
             [likeness(u, own, distance, **likeness_parameters) for own in members] for u in pool
         ]
-        share = junk_share(odds)
-        doubt = caution * math.log(share / (1 - share)) + offset
+        junk = junk_share(odds) * len(pool)
+        by_chance = np.var(means, axis=0, ddof=1).sum() * (1 / len(means) + 1 / len(pool))
+        drift = math.dist(np.mean(pool, axis=0), np.mean(means, axis=0)) ** 2 / by_chance
+        needed = math.exp(margin) * ((1 + drift) / 2) ** wariness
+        needed *= (1 + junk / sum(shots)) ** caution
         soft = [
             softmax([-sharpness * distance(u, p) / temperature for p in prototypes]) for u in pool
         ]
         crowds = [shots[c] + sum(row[c] for row in soft) for c in classes]
         weights = np.zeros((len(pool), len(members)))
-        for j in range(len(pool)):
+        for j, u in enumerate(pool):
             claims = [soft[j][c] / crowds[c] ** fairness for c in classes]
             for c in classes:
-                looks = trust * odds[j][c] + rivalry * math.log(softmax(odds[j])[c])
-                weights[j, c] = claims[c] / sum(claims) * sigmoid(looks - doubt)
+                others = np.mean([distance(u, means[k]) for k in classes if k != c])
+                admitted = 1 / (1 + (needed * distance(u, means[c]) / others) ** strictness)
+                weights[j, c] = claims[c] / sum(claims) * admitted
+        gains = [0.01 + sum(weights[:, c]) for c in classes]
         for c in classes:
-            weights[:, c] /= 1 + brake * share / (1 - share) * sum(weights[:, c]) / shots[c]
-        sizes = [shots[c] + sum(weights[:, c]) for c in classes]
-        for c in classes:
-            weights[:, c] *= math.exp(-patience * (1 / min(sizes) - 1 / sizes[c]))
+            weights[:, c] *= min(gains) / gains[c]
         return weights
 
     return weigh

@@ -128,7 +128,7 @@ class Dimmer(Method):
 def test_a_new_method_is_fitted_even_if_it_starts_by_swallowing_the_pool(monkeypatch):
     monkeypatch.setitem(METHODS, "dimmer", f"{__name__}:Dimmer")
     encoder = new_encoder()
-    calibrate(encoder, [group(10, 12)], rounds=12)
+    calibrate(encoder, [group(10, 12)], rounds=30)
     assert encoder.learner.calibration().methods["dimmer"].level > -19.8
 
 

@@ -23,8 +23,8 @@ SHAPES = [((1, 6, 3), 3), ((2, 1, 3), 9), ((2, 2, 2), 4), ((1, 1), 4)]
 def reference_guard(fitted, origin, spread=1):
     method = fitted.methods["guarded"]
     unit, slopes = math.exp(fitted.log_temperature) * spread, fitted.likeness.numpy()
-    constants = np.exp(method.log_constants.numpy())
-    return reference.guard(constants, float(method.offset), unit=unit, slopes=slopes, origin=origin)
+    strengths = np.exp(method.log_strengths.numpy())
+    return reference.guard(strengths, unit=unit, slopes=slopes, origin=origin)
 
 
 @every_method_and_distance
