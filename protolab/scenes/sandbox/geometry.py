@@ -68,7 +68,7 @@ def _borders(piece: Line, own: int) -> list[Line]:
     sides = zip(range(len(piece)), [*range(1, len(piece)), 0], strict=True)
     lines = [piece[[a, b], :2] for a, b in sides if (cut[a] & cut[b]).any()]
     # Where many regions meet in one place, breaking the tie leaves sides of no length.
-    return [line for line in lines if not np.allclose(*line, atol=1e-4)]
+    return [line for line in lines if not np.allclose(line[0], line[1], atol=1e-4)]
 
 
 def contours(prototype: Tensor, distance: Distance, levels: Sequence[float]) -> list[list[Line]]:
