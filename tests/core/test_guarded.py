@@ -1,6 +1,7 @@
 """Guarded refinement and "none of these", beyond what holds for every method."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -16,6 +17,7 @@ from protolab.encoders import Encoder, EncoderSpec
 from protolab.encoders.preprocessing import Preprocessing
 from protolab.errors import InputError
 from protolab.evaluation import draw_episodes, score_episodes
+from protolab.evaluation.episodes import score_batch
 from protolab.methods.learner import Learner
 from protolab.methods.settings import Settings
 from protolab.training.calibrate import calibrate
@@ -49,7 +51,7 @@ def test_far_junk_moves_nothing_however_long_it_pulls(junk):
 def test_a_picture_never_vouches_for_itself():
     first, *later = shaken_learner()(*episode(0)[:3], Settings("guarded", steps=4)).steps
     for step in later:
-        for name in ("likeness", "junk_share"):
+        for name in ("clarity", "doubt", "junk_share"):
             assert_close(step.details[name], first.details[name])
 
 
@@ -110,6 +112,36 @@ def test_calibrated_it_gains_on_a_clean_pool_and_withstands_pure_junk(calibrated
     assert clean.gain(GUARDED, over=SOFT).mean > -0.005
     assert junk.gain(SOFT, over=PLAIN).mean < -0.03
     assert junk.gain(GUARDED, over=PLAIN).mean > -0.005
+
+
+def gain(learner, vectors, episodes, settings):
+    scores = score_batch(vectors, episodes, [PLAIN, settings], learner)
+    return scores[settings].mean() - scores[PLAIN].mean()
+
+
+@pytest.mark.parametrize("unlabeled", [10, 30])
+def test_calibrated_it_loses_least_on_a_pool_that_lacks_most_classes(calibrated, unlabeled):
+    learner, vectors, labels = calibrated
+    even = next(draw_episodes(labels, EpisodeShape(unlabeled=unlabeled), 300, seed=0))
+    stay = even.pool_labels[0] < 2
+    uneven = replace(even, pool=even.pool[:, stay], pool_labels=even.pool_labels[:, stay])
+    *papers, guarded = (
+        gain(learner, vectors, uneven, Settings(method, steps=3))
+        for method in ("soft", "cluster", "masked", "guarded")
+    )
+    assert max(papers) < -0.03
+    assert guarded > max(papers) / 2
+
+
+def test_calibrated_it_withstands_junk_in_data_that_lies_closer_together(calibrated):
+    learner, vectors, labels = calibrated
+    huddled = 0.5 * vectors + 0.8 * vectors[0]
+    junk, half = (
+        next(draw_episodes(labels, EpisodeShape(5, 1, 5, real, 5, 5), 300, seed=0))
+        for real in (0, 5)
+    )
+    assert gain(learner, huddled, junk, Settings("guarded", steps=3)) > -0.01
+    assert gain(learner, huddled, half, Settings("guarded", steps=3)) > 0.02
 
 
 @pytest.mark.parametrize(("shot", "least"), [(1, 0.75), (5, 0.95)])
