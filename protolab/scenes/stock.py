@@ -106,8 +106,9 @@ def project_stock(project: Project, encoder: Encoder) -> Stock:
     if len(classes) < 2:
         sizes = [f"“{group.name}” has {counted(len(group.items), 'example')}" for group in everyone]
         found = "; ".join(sizes) or "there are no classes yet"
+        found += " and is the only class" if len(everyone) == 1 else ""
         raise InputError(f"Refining takes two classes with an example each, but {found}.")
-    if encoder.prepare.kind == "photo":
+    if encoder.prepare.kind != "ink":
         return Stock(classes, {"unrelated": _photo_junk()}, items(project.pool))
     names = {group.name.casefold() for group in classes}
     others = [name for name in scene_dataset("doodles").class_names if name not in names]
