@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from protolab.errors import InputError
+from protolab.evaluation.review import leave_one_out
 from protolab.ui.encoders import shared_encoder
 from protolab.ui.project import Seat, current_seat
 from protolab.ui.teach.clerk import Clerk
@@ -29,6 +30,11 @@ class Lesson:
     in_use: str
     note: str = ""  # on what the encoder can't do justice to
     is_ready: bool = True  # False for the blank that stands in while the first is learned
+    fair_accuracy: float = 0.0  # the self-test's, allowing for the example that is left out
+
+    @property
+    def is_lacking(self) -> bool:
+        return self.is_ready and self.model.classifier is None
 
 
 class Desk:
@@ -70,6 +76,8 @@ class Desk:
         if self._learning and self._learning.ends_within(patience):
             finished, self._learning = self._learning, None
             self._lesson = finished.result()
+        elif self._learning and self._lesson and self._lesson.is_lacking:
+            self._lesson = None  # it would go on asking for examples that have come
         self._lesson = self._lesson or _blank_lesson(project)
         return self._lesson
 
@@ -103,9 +111,16 @@ def _learn(project: Project, progress: Progress) -> Lesson:
         wanted = wanted_encoder(project)
         in_use = usable_encoder(wanted)
         model = ProjectModel(project, shared_encoder(in_use), progress)
-        return Lesson(model, wanted, in_use, mixture(model, is_stand_in=in_use != wanted))
+        note = mixture(model, is_stand_in=in_use != wanted)
+        return Lesson(model, wanted, in_use, note, fair_accuracy=_fair_accuracy(model))
     except InputError as error:  # damaged weights
         return replace(_blank_lesson(project), wanted=wanted, note=str(error), is_ready=True)
+
+
+def _fair_accuracy(model: ProjectModel) -> float:
+    examples = slice(len(model.project.examples))
+    review = leave_one_out(model.vectors[examples], model.labels[examples], model.encoder.learner)
+    return review.fair_accuracy if review else 0.0
 
 
 def _blank_lesson(project: Project) -> Lesson:

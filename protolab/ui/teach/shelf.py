@@ -18,6 +18,7 @@ from protolab.ui.teach.wording import self_check
 from protolab.ui.theme import class_look, plain
 from protolab.ui.thumbnails import thumbnail_url
 from protolab.ui.uploads import LARGEST_UPLOADS
+from protolab.workspace.choice import wanted_encoder
 from protolab.workspace.library import own_encoders
 from protolab.workspace.project import Project, SavedPicture
 
@@ -66,7 +67,9 @@ def _outbox() -> Outbox:
 
 
 def _describe(project: Project, lesson: Lesson) -> dict[str, Any]:
-    kind = "photo" if lesson.wanted in PHOTO_ENCODERS else lesson.model.encoder.prepare.kind
+    # The lesson may be older than the project, and new photos must not be traced as ink meanwhile.
+    is_photos = wanted_encoder(project) in PHOTO_ENCODERS
+    kind = "photo" if is_photos else lesson.model.encoder.prepare.kind
     check = lesson.model.check
     suspects = check.suspects if check else {}
 
@@ -87,7 +90,7 @@ def _describe(project: Project, lesson: Lesson) -> dict[str, Any]:
         ],
         "pool": list(map(describe, project.pool)),
         "undo": project.last_removal and project.last_removal.description,
-        "check": check and self_check(check),
+        "check": check and self_check(check, lesson.fair_accuracy),
         "encoder": {
             "chosen": project.encoder,
             "wanted": lesson.wanted,

@@ -9,6 +9,7 @@ from protolab.workspace.model import Answer, ProjectModel, SelfCheck
 from protolab.workspace.project import Project, TaughtClass
 
 SURE = 0.7  # below this probability, the answer is worded as a guess
+NOTABLE_HANDICAP = 0.05  # of accuracy, from leaving an example out of its class
 NAMES_LISTED = 3
 CLASSES_JUDGED = 4
 LONGEST_HINT = 48
@@ -99,14 +100,20 @@ def mismatch(model: ProjectModel, is_drawn: bool) -> str:
     return "This drawing is being read as a photo." if is_drawn else ""
 
 
-def self_check(check: SelfCheck) -> tuple[str, str]:
+def self_check(check: SelfCheck, fair_accuracy: float) -> tuple[str, str]:
     """A few words, and what they mean."""
-    doubts = f" · {len(check.suspects):,} to check (?)" if check.suspects else ""
-    return (
-        f"Self-test: {check.right:,} of {check.total:,} right{doubts}",
-        f"Leave-one-out accuracy is {check.right / check.total:.0%}: each example was classified "
-        "by all the others. A ? marks one that looks more like another class.",
+    accuracy = check.right / check.total
+    summary = f"Self-test: {check.right:,} of {check.total:,} right"
+    meaning = (
+        f"Leave-one-out accuracy is {accuracy:.0%}: each example was classified by all the others."
     )
+    if fair_accuracy > accuracy + NOTABLE_HANDICAP:
+        summary = f"Self-test: about {fair_accuracy:.0%} right"
+        meaning += (
+            f" That leaves its own class one short. Allowing for this, it is {fair_accuracy:.0%}."
+        )
+    doubts = f" · {len(check.suspects):,} to check (?)" if check.suspects else ""
+    return summary + doubts, f"{meaning} A ? marks one that looks more like another class."
 
 
 def map_sentence(
