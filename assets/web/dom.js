@@ -4,7 +4,8 @@ const SVG = "http://www.w3.org/2000/svg";
 
 export function set(node, attributes) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) node[name] = value;
+    // A handler's result is dropped: `false` would cancel the event, and with it keys such as Tab.
+    if (name.startsWith("on")) node[name] = value && ((event) => void value(event));
     else if (value === null || value === undefined || value === false) node.removeAttribute(name);
     else node.setAttribute(name, value);
   }
