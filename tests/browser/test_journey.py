@@ -50,7 +50,7 @@ def test_draw_upload_classify_and_refine(start_server, new_page):
     expect(page.get_by_role("combobox", name="Method")).to_have_value("Masked soft k-means")
     wait_for_umap(page)
     expect(page.locator('[data-role=unlabeled][data-dot^="own"]')).to_have_count(len(pool))
-    expect(page.locator("[data-prototype]")).to_have_text(list(NAMES))
+    expect(page.locator("[data-tag]")).to_have_text(list(NAMES))
 
     start = places(page, "[data-prototype]")
     click(page, "Play")

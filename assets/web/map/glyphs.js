@@ -25,6 +25,7 @@ export const ROLES = {
   new: { size: 1.6, corner: 0.5, border: 4, text: "new picture" },
 };
 export const GREY = [150, 153, 165];
+const [TAG_HEIGHT, HEADING_HEIGHT] = [22, 40];
 
 export const rgb = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
 export const blend = (from, to, part) => from.map((value, i) => value + (to[i] - value) * part);
@@ -110,10 +111,21 @@ export function prototypeRing(look, unit, theme, named) {
   return Object.assign(node, { tag, reach: [width / 2 + 3, radius + 9] });
 }
 
-// Near an edge of the panel, the name tag steps aside or hangs below, to stay in view.
-export function moveRing(ring, [x, y], [width]) {
-  const [across, up] = ring.reach;
-  const aside = x < 0 || x > width ? 0 : Math.max(across - x, 0) + Math.min(width - across - x, 0);
-  set(ring, { transform: `translate(${x.toFixed(1)} ${y.toFixed(1)})` });
-  set(ring.tag, { transform: `translate(${aside.toFixed(1)} ${y < up + 12 ? up : -up})` });
+// A name tag stands above its ring, or hangs below to keep clear of the heading and of other tags.
+// Near a side of the panel it steps aside, to stay in view.
+export function moveRings(rings, places, [width, height]) {
+  const move = (node, x, y) => set(node, { transform: `translate(${x.toFixed(1)} ${y.toFixed(1)})` });
+  const taken = [];
+  rings.forEach((ring, c) => {
+    const [[x, y], [across, up]] = [places[c], ring.reach];
+    const middle = x < 0 || x > width ? x : Math.min(Math.max(x, across), width - across);
+    const isFree = (level) => taken.every((other) =>
+      Math.abs(other.level - level) >= TAG_HEIGHT || Math.abs(other.middle - middle) >= other.across + across);
+    const levels = [y - up, y + up, y - up - TAG_HEIGHT, y + up + TAG_HEIGHT]
+      .filter((level) => level > HEADING_HEIGHT && level < height - TAG_HEIGHT / 2);
+    const level = levels.find(isFree) ?? levels[0] ?? y - up;
+    taken.push({ middle, level, across });
+    move(ring, x, y);
+    move(ring.tag, middle, level);
+  });
 }

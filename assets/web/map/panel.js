@@ -1,7 +1,7 @@
 // One map. Pictures, which rarely move, lie in a layer apart from the lines and rings that do.
 
 import { html, set, svg } from "../dom.js";
-import { GREY, ROLES, Tile, blend, moveRing, prototypeRing, rgb } from "./glyphs.js";
+import { GREY, ROLES, Tile, blend, moveRings, prototypeRing, rgb } from "./glyphs.js";
 import { Plot } from "./plot.js";
 
 const FRAME = [3.4, 2]; // every projection fits its points into a box of this size
@@ -33,8 +33,8 @@ export class Panel {
       onReset: () => board.resetZoom(),
     });
     [this.under, this.pictures, this.over] = [0, 1, 2].map(() => svg("svg", { class: "map-layer" }));
-    [this.trails, this.rings, this.newest, this.halo] = [0, 1, 2, 3].map(() => svg("g"));
-    this.over.append(this.trails, this.rings, this.newest, this.halo);
+    [this.trails, this.rings, this.tags, this.newest, this.halo] = [0, 1, 2, 3, 4].map(() => svg("g"));
+    this.over.append(this.trails, this.rings, this.halo, this.tags, this.newest);
     this.heading = html("div", { class: "map-heading" });
     this.node = html("div", { class: "map-panel" }, this.plot.node, this.under, this.pictures, this.over, this.heading);
     this.tiles = new Map();
@@ -62,7 +62,7 @@ export class Panel {
     const { data, theme } = this.board;
     this.size = [this.node.clientWidth, this.node.clientHeight];
     if (!this.size[0]) return;
-    this.fit = Math.min((this.size[0] - 60) / FRAME[0], (this.size[1] - 80) / FRAME[1]);
+    this.fit = Math.min((this.size[0] - 88) / FRAME[0], (this.size[1] - 80) / FRAME[1]);
     const unit = Math.round(Math.max(15, Math.min(8 + (this.fit * 1.2) / Math.sqrt(data.dots.length + 12), 42)));
     const kept = this.tiles;
     this.tiles = new Map(data.dots.map((dot) => {
@@ -82,6 +82,9 @@ export class Panel {
         onkeydown: (event) => event.key === "Enter" && this.board.select(id),
       });
     }));
+    // Names leave their rings for a layer above, so that no ring strikes one out.
+    this.tags.replaceChildren(...[...this.rings.children].map(({ tag }, c) =>
+      set(tag, { class: "map-prototype", "data-tag": c, "aria-hidden": "true", onclick: () => this.board.select(`prototype ${c}`) })));
     this.unit = unit;
   }
 
@@ -118,7 +121,7 @@ export class Panel {
       return blend(this.ringsFrom?.[c] ?? now, now, arrival);
     });
     const rings = this.ringPlaces.map((place) => this.toScreen(place));
-    rings.forEach((place, c) => moveRing(this.rings.children[c], place, this.size));
+    moveRings([...this.rings.children], rings, this.size);
     this.under.replaceChildren(...this.regions(nearest), ...this.pullLines(from, to, part, screen, rings));
     this.trails.replaceChildren(...(arrival < 1 ? [] : this.trailLines(time, rings)));
     this.halo.replaceChildren(...this.selection(screen, rings));

@@ -47,10 +47,12 @@ export class Timeline {
     this.last = moments.length - 1;
     if (this.last > 0) this.memory.time = ended ? this.last : Math.min(this.memory.time, this.last);
     if (this.goal !== null) this.goal = Math.min(this.goal, this.last);
-    set(this.slider, { max: this.last, disabled: this.last < 1 });
+    this.slider.max = this.last;
+    for (const control of this.node.querySelectorAll("button, input")) control.disabled = this.last < 1;
+    const isCrowded = this.last > 12; // then each whole step gets one word, and half-steps none
     this.ticks.replaceChildren(...moments.map(({ label, score }, at) => html("span",
       { style: `left: ${(100 * at) / (this.last || 1)}%`, onclick: () => this.jump(at) },
-      html("b", {}, score), this.last > 12 && score ? "" : label)));
+      html("b", {}, score), isCrowded && (score || at % 2) ? "" : label)));
     this.show();
   }
 
