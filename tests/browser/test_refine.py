@@ -101,6 +101,12 @@ def test_playing_shows_the_librarys_refinement_and_sends_nothing(page, scene):
     assert places(page, RINGS) == on_examples
     assert sent == []
 
+    page.locator(RINGS).first.press("Tab")
+    expect(page.locator(RINGS).nth(1)).to_be_focused()
+    slide(page, "Unlabeled pictures", "Home")
+    slide(page, "Distractors", "Home")
+    expect(page.get_by_role("button", name="Play")).to_be_disabled()
+
 
 def test_map_zoom_and_selection_outlast_every_change(page, scene):
     open_refine(page)
@@ -171,7 +177,10 @@ def test_what_ifs_keep_each_picture_on_its_point_and_export_as_shown(page, stock
     click(page, "Label it")
     page.get_by_role("menuitem", name="house").click()
     expect(page.locator(f'[data-dot="{labeled}"]')).to_have_attribute("data-role", "example")
+    page.emulate_media(color_scheme="dark")
     click(page, "Draw junk")
+    paper = Image.open(io.BytesIO(page.get_by_role("img", name="Drawing pad").screenshot()))
+    assert np.median(paper.convert("L")) < 64  # or the pale ink can't be seen
     draw(page, scribble(1))
     wait_for_rerun(page)
     click(page, "Add it to the pool")
@@ -216,11 +225,18 @@ def test_compare_runs_four_methods_on_one_episode(page, stock):
     expect(page.locator(".junk-chart polyline")).to_have_count(5)
     expect(page.locator(".junk-chart circle")).to_have_count(4)
 
+    click(page, "Watch")
+    pick(page, "Scene", "My pictures")  # whose pool is empty, so that only junk is left
+    click(page, "Compare")
+    expect(page.get_by_role("slider", name="Junk share")).to_be_disabled()
+    expect(page.locator(".map-panel").first.locator("[data-role=unlabeled]")).to_have_count(size)
+
 
 def test_the_map_says_where_it_misleads_and_draws_regions_only_where_exact(page):
     open_refine(page)
     go_to_end(page)
     click(page, "More")
+    expect(page.get_by_text("Mark where the map misleads")).to_be_in_viewport(ratio=1)
     click(page, "Mark where the map misleads")
     click(page, "PCA")
     marked = page.locator(".map-panel [data-mark=misplaced]").count()

@@ -10,6 +10,9 @@ from scipy.spatial.distance import cdist
 
 from protolab import load_encoder
 from protolab.data.episodes import JUNK
+from protolab.encoders.encoder import Encoder, EncoderSpec
+from protolab.encoders.photos import PREPROCESSING
+from protolab.errors import InputError
 from protolab.methods.settings import METHODS, Settings
 from protolab.projection.maps import fit_prototype_plane
 from protolab.projection.regions import nearest_regions
@@ -18,8 +21,10 @@ from protolab.scenes.exports import script_with_pictures, trace_csv
 from protolab.scenes.junk_sweep import EPISODES, junk_sweep
 from protolab.scenes.outcome import Outcome
 from protolab.scenes.scene import Scene
-from protolab.scenes.stock import dataset_stock
+from protolab.scenes.stock import dataset_stock, project_stock
+from protolab.ui.refine.story import compared_moments
 from protolab.workspace.cards import embed_cards
+from tests.core.test_workspace import Desk
 
 AWKWARD_NAMES = ["=1+1", "'''\nimport os #", "猫 {0}"]
 
@@ -146,3 +151,28 @@ def test_the_export_carries_an_encoder_of_ones_own(awkward, tmp_path):
     zipfile.ZipFile(io.BytesIO(script_with_pictures(outcome, "mine"))).extractall(tmp_path)
     model = runpy.run_path(str(tmp_path / "scene.py"))["model"]
     assert model.prototypes_ == pytest.approx(outcome.trace.prototypes[-1].numpy(), abs=1e-4)
+
+
+@pytest.mark.parametrize("distractors", [0, 3])
+def test_a_comparison_speaks_of_junk_only_where_there_is_some(stock, encoder, distractors):
+    scene = Scene.dealt(stock, Deal(unlabeled=6, distractors=distractors))
+    told = compared_moments([Outcome(scene, encoder, Settings("soft", steps=1))])
+    assert ("Junk" in told[-1].caption) == bool(distractors)
+
+
+def test_the_junk_among_photos_is_photos(tmp_path):
+    desk = Desk(tmp_path / "work.sqlite")
+    desk.fill("cat", "a")
+    desk.fill("dog", "b")
+    stock = project_stock(
+        desk.read(), Encoder(EncoderSpec("pixels", replace(PREPROCESSING, size=8)))
+    )
+    names = {group.name for groups in stock.junk.values() for group in groups}
+    assert names == {"a piece of a temple", "a piece of a flower"}
+
+
+def test_a_lone_class_is_named_as_the_cause(tmp_path, encoder):
+    desk = Desk(tmp_path / "work.sqlite")
+    desk.fill("cat", "a", "b")
+    with pytest.raises(InputError, match="“cat” has 2 examples and is the only class"):
+        project_stock(desk.read(), encoder)

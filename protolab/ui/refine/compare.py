@@ -6,8 +6,9 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from protolab.errors import counted
 from protolab.methods.settings import METHODS
-from protolab.scenes.junk_sweep import EPISODES, SHARES, junk_sweep, with_junk_share
+from protolab.scenes.junk_sweep import EPISODES, SHARES, junk_sweep, pool_size, with_junk_share
 from protolab.scenes.outcome import Outcome
 from protolab.ui.map import Panel
 from protolab.ui.markup import show_markup
@@ -24,19 +25,20 @@ def show_compare(stage: Stage, side: DeltaGenerator, main: DeltaGenerator) -> No
     outcomes = [stage.outcome, *(stage.run(method=name) for name in stage.choices.rivals[1:])]
     panels = [Panel(frames(stage, o), controls.method_title(o.settings.method)) for o in outcomes]
     size = stage.deal.unlabeled + stage.deal.distractors
+    can_vary = pool_size(stage.stock, stage.deal) > 0
     with main:
         show_map(stage, panels, "calc(100vh - 76px)", compared_moments(outcomes))
     with side:
         _rival_picker(stage)
-        _share_slider(stage, size)
+        _share_slider(stage, size, can_vary)
         controls.junk_kind_picker(stage)
         chart = st.container()
         controls.footer(stage)
     with chart:  # last, so that the maps and controls don't wait for it
-        if size and stage.scene.queries:
+        if can_vary and stage.scene.queries:
             _show_chart(stage, outcomes, stage.deal.distractors / size)
         else:
-            st.info("The chart needs unlabeled pictures, and examples left over to test on.")
+            st.info("The chart needs unlabeled pictures besides the junk, and examples to test on.")
 
 
 def _rival_picker(stage: Stage) -> None:
@@ -56,20 +58,20 @@ def _rival_picker(stage: Stage) -> None:
     )
 
 
-def _share_slider(stage: Stage, size: int) -> None:
+def _share_slider(stage: Stage, size: int, can_vary: bool) -> None:
     def pick(percent: int) -> None:
         deal = with_junk_share(stage.deal, size, percent / 100)
         choose(unlabeled=deal.unlabeled, distractors=deal.distractors)
 
     control(
         st.slider,
-        f"Junk share of the pool's {size} pictures",
+        f"Junk share of the pool's {counted(size, 'picture')}",
         "share",
         shown=round(100 * stage.deal.distractors / (size or 1)),
         on_change=pick,
         max_value=100,
         format="%d%%",
-        disabled=not size,
+        disabled=not can_vary,
     )
 
 

@@ -18,6 +18,11 @@ from protolab.ui.refine.stage import OWN, PLANE, Stage, sources
 from protolab.ui.refine.state import choose, control
 
 MOST_STEPS = 10
+TALL_MENU = "tall_menu"  # page.css makes room for it
+DISTRACTOR_HELP = (
+    "Unlabeled pictures that belong to no class. The method is not told which they are, "
+    "so they too pull on the prototypes, and drag them away from their classes."
+)
 PLANE_HELP = (
     "The plane through the prototypes shows decision regions where they are exact: "
     "with up to three classes and the Euclidean distance, after the last step."
@@ -54,14 +59,17 @@ def pool_sliders(stage: Stage) -> None:
     stock, deal = stage.stock, stage.deal
     count_slider("Unlabeled pictures", "unlabeled", deal.unlabeled, 0, most_unlabeled(stock, deal))
     most = most_distractors(stock, deal)
-    count_slider("Distractors (junk in the pool)", "distractors", deal.distractors, 0, most)
+    label = "Distractors (junk in the pool)"
+    count_slider(label, "distractors", deal.distractors, 0, most, DISTRACTOR_HELP)
     if not most_unlabeled(stock, deal):
         st.page_link("pages/teach.py", label="Add unlabeled pictures", icon=":material/draw:")
 
 
-def count_slider(label: str, name: str, count: int, least: int, most: int) -> None:
+def count_slider(
+    label: str, name: str, count: int, least: int, most: int, help: str | None = None
+) -> None:
     limits = {"min_value": least, "max_value": max(most, least + 1), "disabled": most <= least}
-    control(st.slider, label, name, shown=count, **limits)
+    control(st.slider, label, name, shown=count, help=help, **limits)
 
 
 def junk_kind_picker(stage: Stage) -> None:
@@ -94,7 +102,7 @@ def _exports(stage: Stage) -> None:
     if not (menu := _open_menu("Export", "download")):
         return
     outcome, encoder = stage.outcome, stage.encoder_name
-    with menu, st.container(width=640):
+    with menu, st.container(width=640, key=TALL_MENU):
         with st.container(horizontal=True):
             script = partial(script_with_pictures, outcome, encoder)
             st.download_button(
@@ -103,15 +111,15 @@ def _exports(stage: Stage) -> None:
             st.download_button(
                 "Trace as CSV", partial(trace_csv, outcome), "protolab-trace.csv", "text/csv"
             )
-        st.caption("Show as Python. To save the map as PNG or SVG, use the buttons in its corner.")
+        st.caption("Below is this scene as Python. PNG and SVG are in the corner of the map.")
         st.code(python_script(outcome, encoder), height=380, wrap_lines=True)
 
 
 def _more_settings(stage: Stage) -> None:
     if not (menu := _open_menu("More", "tune")):
         return
-    with menu:
-        scene, model = st.columns(2, gap="medium", width=560)
+    with menu, st.container(width=560, key=TALL_MENU):
+        scene, model = st.columns(2, gap="medium")
         with scene:
             most = most_examples(stage.stock)
             count_slider("Examples per class (shot)", "shot", stage.deal.shot, 1, most)

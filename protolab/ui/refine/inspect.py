@@ -25,9 +25,10 @@ def show_inspect(stage: Stage, side: DeltaGenerator, main: DeltaGenerator) -> No
     with main:
         middle, right = st.columns([610, 340], gap="small")
     with middle:
-        _pickers(stage)
         # With no pool there is no step, and only the map has anything to show.
-        show, moment = LENSES[stage.choices.lens if stage.outcome.trace.steps else "Map"]
+        lens = stage.choices.lens if stage.scene.pool else "Map"
+        _pickers(stage, lens)
+        show, moment = LENSES[lens]
         show(stage)
         st.text(moments(stage.outcome)[moment].caption)
     with right:
@@ -39,10 +40,10 @@ def show_inspect(stage: Stage, side: DeltaGenerator, main: DeltaGenerator) -> No
         controls.footer(stage)
 
 
-def _pickers(stage: Stage) -> None:
-    shared = {"required": True, "label_visibility": "collapsed"}
+def _pickers(stage: Stage, lens: str) -> None:
+    shared = {"required": True, "label_visibility": "collapsed", "disabled": not stage.scene.pool}
     with st.container(horizontal=True, horizontal_alignment="distribute", wrap=False):
-        control(st.segmented_control, "Picture", "lens", options=LENSES, **shared)
+        control(st.segmented_control, "Picture", "lens", shown=lens, options=LENSES, **shared)
         control(
             st.segmented_control,
             "Step",

@@ -10,6 +10,12 @@ from protolab.ui.refine.stage import Stage
 from protolab.ui.refine.state import choose, control
 
 TITLES = {"temperature": "T", "radius": "radius", "mask": "β, γ"}
+HELP = {
+    "temperature": "Low: a picture goes wholly to its nearest prototype. High: it is shared out.",
+    "beta": "Where the mask cuts off: pictures further away lose most of their weight.",
+    "gamma": "How sharply the mask falls at the threshold.",
+    "radius": "How widely the extra cluster, which soaks up junk, is spread.",
+}
 TEMPERATURE_FACTORS = 2 ** np.linspace(-5, 5, 41)  # times the fitted one
 
 
@@ -18,7 +24,14 @@ def sliders(stage: Stage) -> None:
     fitted = stage.run(temperature=None, steps=0).trace.temperature.item()
     temperatures = [float(f"{fitted * factor:.3g}") for factor in TEMPERATURE_FACTORS]
     shown = min(temperatures, key=lambda each: abs(each - trace.temperature.item()))
-    control(st.select_slider, "Temperature T", "temperature", shown=shown, options=temperatures)
+    control(
+        st.select_slider,
+        "Temperature T",
+        "temperature",
+        shown=shown,
+        options=temperatures,
+        help=HELP["temperature"],
+    )
     details = trace.steps[-1].details if trace.steps else {}
     if "beta" in details:
         means = (round(details["beta"].mean().item(), 2), round(details["gamma"].mean().item(), 1))
@@ -46,4 +59,12 @@ def _slider(
     label: str, name: str, value: float, most: float, on_change: Callable[[float], None]
 ) -> None:
     limits = {"min_value": 0.01, "max_value": max(most, value), "step": 0.01}
-    control(st.slider, label, name, shown=max(value, 0.01), on_change=on_change, **limits)
+    control(
+        st.slider,
+        label,
+        name,
+        shown=max(value, 0.01),
+        on_change=on_change,
+        help=HELP[name],
+        **limits,
+    )

@@ -63,10 +63,10 @@ class Stage:
             unlabeled=min(deal.unlabeled, most_unlabeled(self.stock, deal)),
             distractors=min(deal.distractors, most_distractors(self.stock, deal)),
         )
-        if self.choices.view != "Compare":
+        if self.choices.view != "Compare" or not (size := pool_size(self.stock, deal)):
             return deal
-        share = deal.distractors / (deal.unlabeled + deal.distractors or 1)
-        return with_junk_share(deal, pool_size(self.stock, deal), share)
+        share = deal.distractors / (deal.unlabeled + deal.distractors)
+        return with_junk_share(deal, size, share)
 
     @cached_property
     def scene(self) -> Scene:

@@ -31,9 +31,10 @@ def compared_moments(outcomes: Sequence[Outcome]) -> list[Moment]:
         junk = outcomes[0].is_junk
         watched, who = (junk, "distractors") if junk.any() else (~junk, "unlabeled pictures")
         kept = each(lambda o: f"{1 - o.trace.steps[step - 1].rejected.numpy()[watched].mean():.0%}")
-        moving = "Junk in the prototypes: " + each(
-            lambda o: f"{o.junk_in_prototypes(step).mean():.0%}"
-        )
+        moving = "Each prototype moves to the weighted average of its pictures"
+        if junk.any():
+            shares = each(lambda o: f"{o.junk_in_prototypes(step).mean():.0%}")
+            moving = f"Junk in the prototypes: {shares}"
         if outcomes[0].scene.queries:
             scores = each(lambda o: accuracy(o, step))
             moving += f". Accuracy, from {accuracy(outcomes[0], 0)}: {scores}"
@@ -62,7 +63,7 @@ def _assigning(outcome: Outcome, step: int) -> str:
     kept = 1 - outcome.trace.steps[step - 1].rejected.numpy()
     if kept.max() == 0:
         return "Every unlabeled picture is ignored."
-    text = "Unlabeled pictures take the colour of the prototypes that they are near."
+    text = "Unlabeled pictures join the prototypes that they are near."
     junk = outcome.is_junk
     if (share := outcome.trace.steps[step - 1].details.get("junk_share")) is not None:
         text = f"The method estimates that {share.item():.0%} of the pool is junk."

@@ -63,12 +63,12 @@ def sliders(trace: Trace) -> None:
         shown = min(TEMPERATURES, key=lambda t: abs(math.log(t / trace.temperature.item())))
         tied(
             st.select_slider,
-            "Softness T",
+            "Temperature T",
             "sandbox_temperature",
             shown,
             lambda new: choose(temperature=new),
             options=TEMPERATURES,
-            help="The temperature. A high T shares each point more evenly among the classes.",
+            help="A high T shares each point more evenly among the classes.",
         )
     if moves:
         with right:
