@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from functools import partial
+from functools import partialmethod
 from itertools import count
 from threading import Event
 
@@ -26,7 +26,7 @@ TINY = replace(FAST, size=16, way=8, steps=8, validations=4, distortion=0.1)
 
 @pytest.fixture(autouse=True)
 def brief_calibration(monkeypatch):
-    monkeypatch.setattr(trainer_module, "calibrate", partial(trainer_module.calibrate, rounds=2))
+    monkeypatch.setattr(Trainer, "best_encoder", partialmethod(Trainer.best_encoder, rounds=2))
 
 
 def trainer(recipe=TINY, **options):
