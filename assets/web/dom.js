@@ -37,6 +37,7 @@ export function component(View) {
     const view = views.get(parent);
     view.streamlit = streamlit;
     view.update(streamlit.data);
-    return () => view.destroy?.();
+    // A view that is still on the page must go on: stopped, it would freeze in mid-glide.
+    return () => setTimeout(() => parent.isConnected || view.destroy?.());
   };
 }

@@ -122,6 +122,7 @@ export class Tray {
       "data-state": state,
       "data-suspect": Boolean(picture.looksLike) && "",
       title: picture.looksLike ? `${label} looks more like “${picture.looksLike}”. Is it mislabeled?` : `${label}: move or delete`,
+      "aria-label": label, // or the ? of a suspect would join its name
       "aria-haspopup": "dialog",
       onclick: ({ currentTarget }) => this.shelf.menu.open(picture, label, this, currentTarget),
       ondragstart: ({ dataTransfer }) => dataTransfer.setData(DRAGGED, picture.id),
