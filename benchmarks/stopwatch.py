@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from tests.browser.harness import Server, visit, wait_for_rerun
 
-REPEATS = 11
+REPEATS = 10  # even, so that a control that is switched to and fro ends where it began
 EMPTY_PAGE = """
 import streamlit as st
 

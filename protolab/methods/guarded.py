@@ -59,7 +59,7 @@ class Guarded(Method):
 
     title = "Guarded"
     summary = "Checks the pool against the examples, and the worse it fits, the less it lets in."
-    assignment_equation = "softmax(−{sharpness:.2f} d/T − crowding), with crowding {crowding:.2f}"
+    assignment_equation = "softmax(−{sharpness:.2f} d/T − crowding of {crowding:.2f})"
     mask_equation = (
         "σ({strictness:.1f} (clarity − doubt)) × pace"
         " = σ({strictness:.1f} × ({clarity:.2f} − {doubt:.2f})) × {pace:.2f}"

@@ -23,7 +23,7 @@ class Deal:
     way: int | None = None  # None: all of the stock's classes
     shot: int = 1
     unlabeled: int = 30
-    distractors: int = 20
+    distractors: int = 30
     junk: str = "unrelated"
     seed: int = 0
 

@@ -25,7 +25,8 @@ LABELED, POOLED = 15, 25  # pictures of each class that may get a label, or go t
 MOST_OWN_PICTURES = 300  # of a project's examples, and of its pool
 PHOTO_PIECES = 15  # of each sample photo: photo encoders are slow
 MOST_CANDIDATES = 40  # classes searched for look-alikes
-OPENING_CAST = {"doodles": ("cat", "house", "fish", "sun", "bicycle")}
+# Fish and whale are easy to mix up, which leaves refinement something to fix.
+OPENING_CAST = {"doodles": ("cat", "sun", "fish", "whale", "bicycle")}
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from functools import partial
 from importlib.resources import files
 from tempfile import TemporaryFile
+from typing import Any
 from urllib.parse import quote
 
 from starlette.background import BackgroundTask
@@ -18,6 +19,15 @@ from protolab.ui.access import visitor_of
 from protolab.ui.uploads import receive_upload
 
 KEEP_FOR_A_DAY = {"Cache-Control": "private, max-age=86400"}
+
+
+class Scripts(StaticFiles):
+    """The browser must ask whether its copy is current, or an update would mix old and new."""
+
+    def file_response(self, *args: Any, **options: Any) -> Response:
+        response = super().file_response(*args, **options)
+        response.headers["Cache-Control"] = "no-cache"
+        return response
 
 
 def plotly_script(_: Request) -> Response:
@@ -61,7 +71,7 @@ def project_file(request: Request) -> Response:
 
 ROUTES = [
     Route("/assets/plotly.js", plotly_script),
-    Mount("/assets/web", StaticFiles(directory=ASSETS / "web")),
+    Mount("/assets/web", Scripts(directory=ASSETS / "web")),
     Route("/thumbnails/{name}", thumbnail),
     Route("/uploads", receive_upload, methods=["POST"]),
     Route("/projects/{id:int}.zip", project_file),

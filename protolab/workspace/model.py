@@ -53,6 +53,7 @@ class SelfCheck:
     right: int
     total: int
     suspects: dict[int, TaughtClass]  # by an example's id, the class that it looks more like
+    fair_accuracy: float  # allowing for the left-out example's class being one short
 
 
 class ProjectModel:
@@ -107,7 +108,7 @@ class ProjectModel:
             self.pictures[suspect.index].id: self.classes[suspect.looks_like]
             for suspect in review.suspects
         }
-        return SelfCheck(review.right, review.count, suspects)
+        return SelfCheck(review.right, review.count, suspects, review.fair_accuracy)
 
 
 def _keeping(project: Project, cards: Container[Card]) -> Project:

@@ -175,7 +175,7 @@ def test_what_ifs_keep_each_picture_on_its_point_and_export_as_shown(page, stock
     click(page, "Drop it")
     click_dot(page, labeled)
     click(page, "Label it")
-    page.get_by_role("menuitem", name="house").click()
+    page.get_by_role("menuitem", name="sun").click()
     expect(page.locator(f'[data-dot="{labeled}"]')).to_have_attribute("data-role", "example")
     page.emulate_media(color_scheme="dark")
     click(page, "Draw junk")

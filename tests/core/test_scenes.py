@@ -176,3 +176,9 @@ def test_a_lone_class_is_named_as_the_cause(tmp_path, encoder):
     desk.fill("cat", "a", "b")
     with pytest.raises(InputError, match="“cat” has 2 examples and is the only class"):
         project_stock(desk.read(), encoder)
+
+
+def test_the_opening_scene_shows_junk_hurting_and_the_mask_helping(stock, encoder):
+    scene = Scene.dealt(stock, Deal())
+    soft, masked = (Outcome(scene, encoder, Settings(m, steps=3)).right for m in ("soft", "masked"))
+    assert soft[-1].mean() + 0.05 < soft[0].mean() < masked[-1].mean() - 0.05

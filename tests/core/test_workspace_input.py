@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 """What a browser sends to the workspace is checked, and carried out once."""
 
 import csv
@@ -240,9 +242,9 @@ def test_missing_examples_are_named_and_counted(desk, sizes, message):
 
 
 def test_the_self_test_allows_for_tiny_classes_and_says_so():
-    check = SelfCheck(right=4, total=10, suspects={})
-    assert self_check(check, 0.4)[0] == "Self-test: 4 of 10 right"
-    summary, meaning = self_check(check, 0.8)
+    check = SelfCheck(right=4, total=10, suspects={}, fair_accuracy=0.4)
+    assert self_check(check)[0] == "Self-test: 4 of 10 right"
+    summary, meaning = self_check(replace(check, fair_accuracy=0.8))
     assert summary == "Self-test: about 80% right"
     assert "accuracy is 40%" in meaning
 

@@ -6,7 +6,6 @@ from functools import partial
 import streamlit as st
 
 from protolab.errors import InputError
-from protolab.evaluation.review import leave_one_out
 from protolab.ui.encoders import shared_encoder
 from protolab.ui.project import Seat, current_seat
 from protolab.ui.teach.clerk import Clerk
@@ -30,7 +29,6 @@ class Lesson:
     in_use: str
     note: str = ""  # on what the encoder can't do justice to
     is_ready: bool = True  # False for the blank that stands in while the first is learned
-    fair_accuracy: float = 0.0  # the self-test's, allowing for the example that is left out
 
     @property
     def is_lacking(self) -> bool:
@@ -112,15 +110,9 @@ def _learn(project: Project, progress: Progress) -> Lesson:
         in_use = usable_encoder(wanted)
         model = ProjectModel(project, shared_encoder(in_use), progress)
         note = mixture(model, is_stand_in=in_use != wanted)
-        return Lesson(model, wanted, in_use, note, fair_accuracy=_fair_accuracy(model))
+        return Lesson(model, wanted, in_use, note)
     except InputError as error:  # damaged weights
         return replace(_blank_lesson(project), wanted=wanted, note=str(error), is_ready=True)
-
-
-def _fair_accuracy(model: ProjectModel) -> float:
-    examples = slice(len(model.project.examples))
-    review = leave_one_out(model.vectors[examples], model.labels[examples], model.encoder.learner)
-    return review.fair_accuracy if review else 0.0
 
 
 def _blank_lesson(project: Project) -> Lesson:

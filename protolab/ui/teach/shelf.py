@@ -90,7 +90,7 @@ def _describe(project: Project, lesson: Lesson) -> dict[str, Any]:
         ],
         "pool": list(map(describe, project.pool)),
         "undo": project.last_removal and project.last_removal.description,
-        "check": check and self_check(check, lesson.fair_accuracy),
+        "check": check and self_check(check),
         "encoder": {
             "chosen": project.encoder,
             "wanted": lesson.wanted,

@@ -100,9 +100,9 @@ def mismatch(model: ProjectModel, is_drawn: bool) -> str:
     return "This drawing is being read as a photo." if is_drawn else ""
 
 
-def self_check(check: SelfCheck, fair_accuracy: float) -> tuple[str, str]:
+def self_check(check: SelfCheck) -> tuple[str, str]:
     """A few words, and what they mean."""
-    accuracy = check.right / check.total
+    accuracy, fair_accuracy = check.right / check.total, check.fair_accuracy
     summary = f"Self-test: {check.right:,} of {check.total:,} right"
     meaning = (
         f"Leave-one-out accuracy is {accuracy:.0%}: each example was classified by all the others."
