@@ -85,10 +85,11 @@ def picture_map(
         if on_select and (click := st.session_state[key].get("click")):
             on_select(click["id"])
 
+    places = _places([dot.place for dot in dots])
     data = {
         "name": key,
         "looks": [vars(look) for look in looks],
-        "dots": [vars(dot) | {"place": _places(dot.place)} for dot in dots],
+        "dots": [vars(dot) | {"place": at} for dot, at in zip(dots, places, strict=True)],
         "panels": [
             {"title": panel.title, "frames": [_frame(frame) for frame in panel.frames]}
             for panel in panels

@@ -1,6 +1,7 @@
 """Slow first-time work, done while the server is already answering."""
 
 import gc
+import os
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -13,6 +14,8 @@ _importing = threading.Lock()
 
 @contextmanager
 def warming_up() -> Iterator[None]:
+    # By default torch's threads spin between operations, and take the cores from the pages.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     threading.Thread(target=_warm_up, daemon=True).start()
     with closing(UMAP_WORKER):
         yield

@@ -1,11 +1,10 @@
-from dataclasses import replace
-
 """What a browser sends to the workspace is checked, and carried out once."""
 
 import csv
 import io
 import secrets
 import zipfile
+from dataclasses import replace
 
 import pytest
 

@@ -30,6 +30,9 @@ export class Plot {
       xaxis: { visible: false, range: x }, yaxis: { visible: false, range: y },
       dragmode: "pan", hovermode: "closest", hoverdistance: 10, showlegend: false,
     };
+    const wanted = JSON.stringify([trace, layout]);
+    if (wanted === this.shown) return;
+    this.shown = wanted;
     const isNew = !this.node.on;
     Plotly.react(this.node, [trace], layout, CONFIG);
     if (isNew) this.listen();
@@ -38,6 +41,7 @@ export class Plot {
   listen() {
     const { node, listener } = this;
     const ranged = (change) => {
+      this.shown = null;
       const range = (axis) => [0, 1].map((end) => change[`${axis}axis.range[${end}]`]);
       if ([...range("x"), ...range("y")].every(Number.isFinite)) listener.onRange(range("x"), range("y"));
     };

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from protolab.data.downloads import DOWNLOADS
@@ -106,8 +107,15 @@ class Stage:
 
     @cached_property
     def places(self) -> Points:
-        """Where each of the scene's members is drawn."""
-        return self.layout.projection.place(self.outcome.vectors)
+        """Where each of the scene's members is drawn. Each picture is placed once on a map."""
+        projection, cards = self.layout.projection, [m.item.card for m in self.scene.members]
+        last, known = st.session_state.get("refine_places", (None, {}))
+        known = known if last is projection else {}
+        new = [row for row, card in enumerate(cards) if card not in known]
+        places = projection.place(self.outcome.vectors[new])
+        known.update(zip((cards[row] for row in new), places, strict=True))
+        st.session_state["refine_places"] = projection, known
+        return np.array([known[card] for card in cards])
 
 
 def set_stage() -> Stage:
@@ -130,7 +138,9 @@ def _stage(now: Choices, source: str, project: Project) -> Stage:
         stock = project_stock(project, encoder)
     else:
         stock = dataset_stock(source, now.cast, shared_encoder("drawings"))
-    _embed_in_sight(encoder, stock.cards)
+    if st.session_state.get("refine_embedded") != (stock, encoder):
+        _embed_in_sight(encoder, stock.cards)
+        st.session_state["refine_embedded"] = stock, encoder
     return Stage(now, source, stock, name, encoder)
 
 
