@@ -92,7 +92,7 @@ def test_playing_shows_the_librarys_refinement_and_sends_nothing(page, scene):
     assert shown == [f"{score:.0%}" for score in scores]
     kept = fitted(scene).trace_.steps[-1].weights.sum(dim=1)
     for member, weight in zip(scene.pool, kept.tolist(), strict=True):
-        opacity = page.locator(f'[data-dot="{member.item.id}"] image').get_attribute("opacity")
+        opacity = page.locator(f'[data-dot="{member.item.id}"] rect').get_attribute("fill-opacity")
         assert float(opacity) == pytest.approx(0.17 + 0.83 * weight, abs=0.03)
 
     page.get_by_role("button", name="Step back").click()

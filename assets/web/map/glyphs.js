@@ -75,7 +75,7 @@ export class Tile {
     const opacity = (0.17 + 0.83 * strength).toFixed(2);
     if (!this.changed("opacity", opacity)) return;
     set(this.card, { "fill-opacity": opacity, "stroke-opacity": opacity });
-    set(this.picture, { opacity });
+    set(this.picture, { opacity: (opacity ** 0.4).toFixed(2) }); // or ink vanishes on a dark page
     set(this.emblem, { "fill-opacity": opacity, "stroke-opacity": opacity });
   }
 
