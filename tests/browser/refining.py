@@ -8,6 +8,12 @@ from tests.browser.harness import PATIENCE, visit, wait_for_rerun
 
 _PLACES = """selector => Object.fromEntries([...document.querySelectorAll(selector)].map(node =>
     [node.dataset.dot ?? node.dataset.prototype, node.getAttribute("transform")]))"""
+_IS_UNCOVERED = """id => {
+    const { x, y, width, height } =
+        document.querySelector(`[data-dot="${id}"] rect`).getBoundingClientRect();
+    return [-6, 0, 6].every(dx => [-6, 0, 6].every(dy => !document
+        .elementFromPoint(x + width / 2 + dx, y + height / 2 + dy).closest("[data-prototype]")));
+}"""
 
 
 def open_refine(page, url="/refine"):
@@ -66,3 +72,9 @@ def click_dot(page, id):
     page.mouse.down()
     page.mouse.up()
     wait_for_rerun(page)
+
+
+def in_the_open(page, members):
+    """Those that no ring or name tag covers. UMAP's layout differs between processors."""
+    still(page)
+    return [member for member in members if page.evaluate(_IS_UNCOVERED, member.item.id)]

@@ -23,6 +23,7 @@ from tests.browser.refining import (
     click,
     click_dot,
     go_to_end,
+    in_the_open,
     open_refine,
     pick,
     places,
@@ -110,7 +111,7 @@ def test_playing_shows_the_librarys_refinement_and_sends_nothing(page, scene):
 
 def test_map_zoom_and_selection_outlast_every_change(page, scene):
     open_refine(page)
-    chosen = scene.pool[0].item.id
+    chosen = in_the_open(page, scene.pool)[0].item.id
     click_dot(page, chosen)
     whole = places(page)
     page.mouse.wheel(0, -300)
@@ -143,8 +144,9 @@ def test_the_inspector_shows_the_cores_numbers(page, scene):
         f"{step.weights[junk, 0].sum() / total:.0%} junk"
     )
 
-    click_dot(page, scene.queries[0].item.id)
-    answers = [fitted(scene, steps=n).predict_proba(pictures(scene.queries[:1]))[0] for n in (0, 2)]
+    query = in_the_open(page, scene.queries)[0]
+    click_dot(page, query.item.id)
+    answers = [fitted(scene, steps=n).predict_proba(pictures([query]))[0] for n in (0, 2)]
     assert numbers(cells) == pytest.approx(100 * np.column_stack(answers).ravel(), abs=0.51)
 
     click(page, "Weights")
@@ -170,9 +172,10 @@ def test_the_inspector_shows_the_cores_numbers(page, scene):
 def test_what_ifs_keep_each_picture_on_its_point_and_export_as_shown(page, stock, scene, tmp_path):
     open_refine(page)
     click(page, "Inspect")
-    dropped, labeled = (member.item.id for member in scene.pool[:2])
+    dropped = in_the_open(page, scene.pool)[0].item.id
     click_dot(page, dropped)
     click(page, "Drop it")
+    labeled = in_the_open(page, scene.dropping(dropped).pool)[0].item.id
     click_dot(page, labeled)
     click(page, "Label it")
     page.get_by_role("menuitem", name="sun").click()
