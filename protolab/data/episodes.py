@@ -99,13 +99,10 @@ class EpisodeSampler:
         self.by_class = labels.argsort(stable=True)
         self.starts = self.sizes.cumsum(0) - self.sizes
 
-    def class_keys(self, count: int, generator: torch.Generator) -> Tensor:
-        return torch.rand(count, len(self.sizes), generator=generator, device=self.sizes.device)
-
     def sample(self, count: int, generator: torch.Generator) -> Episodes:
         shape, way, device = self.shape, self.shape.way, self.sizes.device
         # The k smallest of some random keys are a sample without replacement, in random order.
-        keys = self.class_keys(count, generator)
+        keys = torch.rand(count, len(self.sizes), generator=generator, device=device)
         classes = keys.topk(way + shape.distractors, largest=False).indices
         keys = torch.rand(*classes.shape, self.largest, generator=generator, device=device)
         keys += torch.arange(self.largest, device=device) >= self.sizes[classes, None]

@@ -33,11 +33,6 @@ class Warp:
             grid[:, 0] *= torch.randn(count, 1, 1, generator=generator, device=device).sign()
         return grid_sample(batch, grid.permute(0, 2, 3, 1), align_corners=False)
 
-    def half_planes(self, count: int, generator: torch.Generator) -> Tensor:
-        """(count, 1, H, W): true on one side of a random line through the middle."""
-        normals = torch.randn(count, 2, 1, 1, generator=generator, device=self.grid.device)
-        return (self.grid * normals).sum(dim=1, keepdim=True) > 0
-
     def erase(self, batch: Tensor, generator: torch.Generator) -> Tensor:
         """Blank a random disc in each picture."""
         numbers = torch.rand(len(batch), 3, 1, 1, generator=generator, device=batch.device)

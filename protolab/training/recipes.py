@@ -38,8 +38,6 @@ class Recipe:
     learns_validation: tuple[str, ...] = ("omniglot",)  # so no weights are chosen on them
     projected: tuple[str, ...] = ()  # the loss is taken after extra layers, which are then dropped
     erased: tuple[str, ...] = ()  # each picture loses a random disc
-    spliced: tuple[str, ...] = ()  # halves of two classes make a new one
-    neighboured: tuple[str, ...] = ()  # classes that are listed together share episodes
     distortion: float = 0.0  # how far pictures are stretched and bent
 
     steps: int = 20_000
@@ -63,8 +61,6 @@ class Recipe:
             raise InputError("The pixels architecture has nothing to train: use 0 steps.")
         if self.method == "none" and (self.unlabeled or self.distractors):
             raise InputError("Unlabeled pictures and distractors need a method to refine with.")
-        if self.spliced and self.method != "none":
-            raise InputError("Spliced classes have no unlabeled pictures to refine with.")
         if self.all_pairs and (self.method != "none" or self.distance == "mahalanobis"):
             raise InputError("Refinement and Mahalanobis need episodes, not the all-pairs loss.")
 
