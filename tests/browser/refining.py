@@ -12,7 +12,7 @@ _IS_UNCOVERED = """id => {
     const { x, y, width, height } =
         document.querySelector(`[data-dot="${id}"] rect`).getBoundingClientRect();
     return [-6, 0, 6].every(dx => [-6, 0, 6].every(dy => !document
-        .elementFromPoint(x + width / 2 + dx, y + height / 2 + dy).closest("[data-prototype]")));
+        .elementFromPoint(x + width / 2 + dx, y + height / 2 + dy).closest(".map-prototype")));
 }"""
 
 
@@ -72,6 +72,7 @@ def click_dot(page, id):
     page.mouse.down()
     page.mouse.up()
     wait_for_rerun(page)
+    expect(page.locator(".map [data-selected]").first).to_have_attribute("data-selected", id)
 
 
 def in_the_open(page, members):

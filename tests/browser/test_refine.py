@@ -175,6 +175,7 @@ def test_what_ifs_keep_each_picture_on_its_point_and_export_as_shown(page, stock
     dropped = in_the_open(page, scene.pool)[0].item.id
     click_dot(page, dropped)
     click(page, "Drop it")
+    expect(page.locator(f'[data-dot="{dropped}"]')).to_have_count(0)
     labeled = in_the_open(page, scene.dropping(dropped).pool)[0].item.id
     click_dot(page, labeled)
     click(page, "Label it")

@@ -20,15 +20,16 @@ export class Plot {
   async show(dots, [width, height], [x, y]) {
     const Plotly = await plotly;
     if (!this.node.isConnected) return;
+    // Tiny markers with a wide reach: inside overlapping markers, Plotly sees a tie, not the nearest.
     const trace = {
-      type: "scatter", mode: "markers", hoverinfo: "none", marker: { size: 24, color: CLEAR },
+      type: "scatter", mode: "markers", hoverinfo: "none", marker: { size: 1, color: CLEAR },
       x: dots.map((dot) => dot.place[0]), y: dots.map((dot) => dot.place[1]),
       customdata: dots.map((dot) => dot.id),
     };
     const layout = {
       width, height, margin: { l: 0, r: 0, t: 0, b: 0 }, paper_bgcolor: CLEAR, plot_bgcolor: CLEAR,
       xaxis: { visible: false, range: x }, yaxis: { visible: false, range: y },
-      dragmode: "pan", hovermode: "closest", hoverdistance: 10, showlegend: false,
+      dragmode: "pan", hovermode: "closest", hoverdistance: 20, showlegend: false,
     };
     const wanted = JSON.stringify([trace, layout]);
     if (wanted === this.shown) return;
